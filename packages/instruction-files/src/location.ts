@@ -1,5 +1,5 @@
 import { lstat, readlink, realpath } from "node:fs/promises";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { InstructionFileError, ignoreMissing } from "./error.ts";
 import { isInside } from "./project/paths.ts";
 
@@ -7,17 +7,19 @@ const MAX_LINKS = 40;
 
 /**
  * Where a write to `path` would land, with every link followed, whether or not the file exists yet.
- * With `within`, a location outside that folder is refused.
+ * With `within`, a cloned repository's links may lead neither out of that folder nor into git's own files.
  */
 export async function realLocation(path: string, within?: string): Promise<string> {
   const location = await follow(resolve(path), 0);
-  if (within !== undefined && !isInside(await follow(resolve(within), 0), location)) {
-    throw new InstructionFileError(
-      "outside",
-      `${path} leads to ${location}, which is outside ${within}. Replace the link with a real file or folder.`,
-    );
-  }
-  return location;
+  if (within === undefined) return location;
+  const root = await follow(resolve(within), 0);
+  const isInGit = relative(root, location).toLowerCase().split(sep).includes(".git");
+  if (isInside(root, location) && !isInGit) return location;
+  const where = isInside(root, location) ? "one of git's own files" : `outside ${within}`;
+  throw new InstructionFileError(
+    "outside",
+    `${path} leads to ${location}, which is ${where}. Replace the link with a real file or folder.`,
+  );
 }
 
 async function follow(path: string, links: number): Promise<string> {

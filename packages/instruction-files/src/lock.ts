@@ -1,11 +1,9 @@
-import { createHash } from "node:crypto";
 import { mkdir, rmdir, stat } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import lockfile, { type LockOptions } from "proper-lockfile";
 import { InstructionFileError, ignoreMissing } from "./error.ts";
 import { realLocation } from "./location.ts";
-import { findScratchFolder } from "./scratch.ts";
 
 const HEARTBEAT_MS = 1000;
 const DEAD_AFTER_MS = 5000;
@@ -40,7 +38,9 @@ export async function withLock<T>(
 }
 
 async function acquire(path: string, wait: boolean, onCompromised: () => void): Promise<Release> {
-  const folder = await lockFolder(path);
+  // Beside the file is the one place that every writer of it can see, whatever its user, sandbox or container.
+  // The lock is an empty folder, so git never shows one that a killed process has left.
+  const folder = `${path}.ochre-lock`;
   const deadline = performance.now() + PATIENCE_MS;
   let firstBeat: number | undefined;
   while (performance.now() < deadline) {
@@ -57,13 +57,6 @@ async function acquire(path: string, wait: boolean, onCompromised: () => void): 
     "locked",
     `Another process is using ${path}. Try again when it has finished.`,
   );
-}
-
-/** Outside the project, so that a killed process leaves nothing there. */
-async function lockFolder(path: string): Promise<string> {
-  const scratch = await findScratchFolder();
-  const name = createHash("sha256").update(path).digest("hex").slice(0, 32);
-  return `${scratch ? join(scratch, name) : path}.ochre-lock`;
 }
 
 /** Waiters take turns here: left to proper-lockfile, a slow one can remove the lock that a quick one has just made. */

@@ -1,20 +1,18 @@
-import { randomUUID } from "node:crypto";
 import { chmodSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
-import { readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { ignoreMissing } from "./error.ts";
 import { findRepository } from "./project/repository.ts";
-import { findScratchFolder } from "./scratch.ts";
 
 const DRAFT_PREFIX = ".ochre-draft-";
-const ABANDONED_AFTER_MS = 10 * 60_000;
+const ABANDONED_AFTER_MS = 60_000;
 const UNUSABLE_FOLDER = ["EXDEV", "EACCES", "EPERM", "EROFS"];
 
 /**
  * Writes a draft and renames it over the file. A rename cannot cross file systems, so the draft goes to the first
- * of these that works: the scratch folder, git's folder, the file's own. Only in the last would a kill leave it
- * among the user's files.
+ * of these that works: git's folder, the temporary folder, the file's own.
  */
 export async function replaceFile(location: string, text: string, mode: number | undefined): Promise<void> {
   const old = await stat(location).catch(ignoreMissing);
@@ -23,9 +21,12 @@ export async function replaceFile(location: string, text: string, mode: number |
   const isGroupFolder = (beside.mode & 0o2000) !== 0;
   const owner = old ?? (isGroupFolder ? { uid: -1, gid: beside.gid } : undefined);
 
-  async function replaceThrough(folder: string): Promise<void> {
-    const draft = join(folder, DRAFT_PREFIX + randomUUID());
+  async function replaceThrough(parent: string): Promise<void> {
+    const folder = await mkdtemp(join(parent, DRAFT_PREFIX));
+    // Git neither shows nor adds what lies under this name, so no commit takes in a draft that a kill has left.
+    const draft = join(folder, parent === dirname(location) ? ".git" : "", "draft");
     try {
+      await mkdir(dirname(draft), { recursive: true });
       await writeFileAtomic(draft, "", {
         mode: mode ?? old?.mode,
         chown: owner && { uid: owner.uid, gid: owner.gid },
@@ -34,15 +35,15 @@ export async function replaceFile(location: string, text: string, mode: number |
       });
       await rename(draft, location);
     } finally {
-      await rm(draft, { force: true });
+      await rm(folder, { recursive: true, force: true });
     }
     // The file is written, and a failure to tidy up must not say otherwise.
-    await removeAbandonedDrafts(folder).catch(() => {});
+    await removeAbandonedDrafts(parent).catch(() => {});
   }
 
-  for (const folder of [await findScratchFolder(), findRepository(dirname(location))?.common]) {
+  for (const folder of [findRepository(dirname(location))?.common, tmpdir()]) {
     if (folder === undefined) continue;
-    const stats = await stat(folder).catch(ignoreMissing);
+    const stats = await stat(folder).catch(() => undefined);
     if (!stats?.isDirectory() || stats.dev !== beside.dev) continue;
     try {
       return await replaceThrough(folder);
@@ -72,10 +73,10 @@ function overwrite(location: string, bytes: Buffer, mode: number | undefined): v
 }
 
 /** Ages go by the disk's clock, which has just stamped the folder. This process's clock may differ from it. */
-async function removeAbandonedDrafts(folder: string): Promise<void> {
-  const now = (await stat(folder)).mtimeMs;
-  for (const name of await readdir(folder)) {
-    const stats = name.startsWith(DRAFT_PREFIX) && (await stat(join(folder, name)).catch(ignoreMissing));
-    if (stats && now - stats.mtimeMs > ABANDONED_AFTER_MS) await rm(join(folder, name), { force: true });
+async function removeAbandonedDrafts(parent: string): Promise<void> {
+  const now = (await stat(parent)).mtimeMs;
+  for (const name of (await readdir(parent)).filter((name) => name.startsWith(DRAFT_PREFIX))) {
+    const made = (await stat(join(parent, name)).catch(ignoreMissing))?.mtimeMs ?? now;
+    if (now - made > ABANDONED_AFTER_MS) await rm(join(parent, name), { recursive: true, force: true });
   }
 }

@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { readTextFile, updateTextFile, withLock, writeTextFile } from "@ochre/instruction-files";
 import { createSandbox, put, seeded } from "@ochre/testing";
 import { build } from "tsup";
-import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 
 const modeOf = (path) => fs.statSync(path).mode & 0o777;
 
@@ -53,14 +53,11 @@ describe("text files", () => {
   });
 
   test("a write clears abandoned drafts and spares live ones, whatever its clock says", async () => {
-    const scratch = `/tmp/ochre.scratch-${process.getuid()}`;
-    const path = join(createSandbox().project, "CLAUDE.md");
-    await writeTextFile(path, "x");
-    const folder = fs.statSync(scratch).dev === fs.statSync(path).dev ? scratch : dirname(path);
+    const { project } = createSandbox();
+    const path = join(project, "CLAUDE.md");
     const [live, abandoned] = ["live", "old"].map((name) =>
-      put(join(folder, `.ochre-draft-${name}-${process.pid}`), ""),
+      dirname(put(join(project, ".git", `.ochre-draft-${name}`, "draft"), "")),
     );
-    onTestFinished(() => fs.rmSync(live, { force: true }));
     fs.utimesSync(abandoned, 0, 0);
     vi.setSystemTime(Date.now() + 86_400_000);
     await writeTextFile(path, "y").finally(vi.useRealTimers);
@@ -77,7 +74,7 @@ describe("text files", () => {
     expect([modeOf(link), modeOf(join(project, "docs"))]).toEqual([0o600, 0o700]);
   });
 
-  test.each(["link", "link/deep/file.md", "../shop-other/file.md"])(
+  test.each(["link", "link/deep/file.md", "../shop-other/file.md", ".git/config"])(
     "%s cannot leave the folder",
     async (name) => {
       const { project } = createSandbox();
@@ -135,11 +132,13 @@ describe.concurrent("across processes", () => {
     return child;
   }
 
-  test("24 writers queued behind a killed holder all get their turn", { tags: ["slow"] }, async () => {
+  test("24 writers that share only the file queue behind a killed holder", { tags: ["slow"] }, async () => {
     const path = join(root, "count");
     const holder = await hold(path);
     const code = "library.updateTextFile(path, (text = '') => text + 'x')";
-    const exits = Array.from({ length: 24 }, () => exitCode(spawn(process.execPath, script(code, path))));
+    const exits = Array.from({ length: 24 }, (_, index) =>
+      exitCode(spawn(process.execPath, script(code, path), { env: { TMPDIR: join(root, `tmp-${index}`) } })),
+    );
     holder.kill("SIGKILL");
     expect(await Promise.all(exits)).toEqual(Array(24).fill(0));
     expect(await readTextFile(path)).toBe("x".repeat(24));
@@ -161,12 +160,13 @@ describe.concurrent("across processes", () => {
     expect(await withLock(path, () => "ran", { wait: false })).toBe("ran");
   });
 
-  test("a kill in the middle of a write leaves a whole file and nothing else", {
+  test("a kill in the middle of a write leaves a whole file and nothing that git shows", {
     tags: ["slow"],
   }, async () => {
     const { project } = createSandbox();
-    // Where the temporary folder is on another disk, drafts go into git's folder.
-    execFileSync("git", ["init", "--quiet", project]);
+    const git = (...args) =>
+      execFileSync("git", ["--git-dir", join(root, "git"), "--work-tree", project, ...args]);
+    git("init", "--quiet");
     const size = 2_000_000;
     const write = `library.updateTextFile(path, (text) => (text[0] === "a" ? "b" : "a").repeat(${size}))`;
     const code = `(async () => { for (;;) { await ${write}; console.log(); } })()`;
@@ -174,7 +174,8 @@ describe.concurrent("across processes", () => {
     const names = ["1.md", "2.md", "3.md", "4.md", "5.md", "6.md"];
     for (const name of names) {
       const path = put(join(project, name), "a");
-      const child = spawn(process.execPath, script(code, path));
+      // With neither a .git nor a temporary folder, drafts lie beside the file.
+      const child = spawn(process.execPath, script(code, path), { env: { TMPDIR: join(root, "missing") } });
       await once(child.stdout, "data");
       await sleep(random() * 30);
       child.kill("SIGKILL");
@@ -182,7 +183,10 @@ describe.concurrent("across processes", () => {
       const text = await readTextFile(path);
       expect(text === text[0].repeat(size)).toBe(true);
     }
-    expect(fs.readdirSync(project)).toEqual([".git", ...names]);
+    expect(fs.readdirSync(project).length).toBeGreaterThan(names.length);
+    expect(git("status", "--porcelain", "--ignored").toString()).toBe(
+      names.map((name) => `?? ${name}\n`).join(""),
+    );
   });
 
   test.each(["alone", "hard-linked"])(

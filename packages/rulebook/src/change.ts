@@ -1,5 +1,5 @@
 import { mkdir, rm } from "node:fs/promises";
-import { dirname, relative, sep } from "node:path";
+import { dirname } from "node:path";
 import {
   checkWritable,
   isInside,
@@ -14,7 +14,6 @@ import { listWorktrees } from "@ochre/instruction-files/project";
 import { Book } from "./book.ts";
 import { applyEdit, type BulletEdit, type FileChange } from "./bullet-edit.ts";
 import { foldersOfCopy, planCopies } from "./copies.ts";
-import { RulebookError } from "./error.ts";
 import { planSharedGuards } from "./guards/save.ts";
 import { sharedGuardsPath } from "./guards/shared-file.ts";
 import { noteLosses, readLosses } from "./losses.ts";
@@ -149,14 +148,8 @@ async function writeCopy(copy: FileChange): Promise<FileChange> {
 const put = (location: string, text: string | undefined) =>
   text === undefined ? rm(location, { force: true }) : writeTextFile(location, text);
 
-/** A cloned repository's links may lead neither out of the project nor into git's own files. */
-async function writableLocation(project: string, path: string): Promise<string> {
+/** A file of the project or of one of its worktrees may not be a link out of it. */
+function writableLocation(project: string, path: string): Promise<string> {
   const root = [project, ...listWorktrees(project)].find((folder) => isInside(folder, path));
-  const location = await realLocation(path, root);
-  const route = root === undefined ? "" : relative(await realLocation(root), location);
-  if (!route.toLowerCase().split(sep).includes(".git")) return location;
-  throw new RulebookError(
-    "refused",
-    `${path} leads to ${route}. Replace the link with a real file or folder.`,
-  );
+  return realLocation(path, root);
 }
