@@ -1,6 +1,6 @@
 import { InstructionFileError } from "@ochre/instruction-files";
 import { RulebookError, type Scope } from "@ochre/rulebook";
-import { LearningsError } from "./error.ts";
+import { isReadOnly, LearningsError } from "./error.ts";
 import { type Block, readBlocks } from "./format/blocks.ts";
 import { FILLABLE_SECTIONS } from "./format/edit.ts";
 import { fieldOf, linksOf, type StoredEntry, toEntry } from "./format/entry.ts";
@@ -120,7 +120,8 @@ async function followUp({ place, store }: Update, entry: StoredEntry): Promise<P
     const refusal = readRefusals(place, store)(entry);
     return refusal ? { refusal } : { offered: await offerEverywhere(place, entry) };
   } catch (error) {
-    if (error instanceof RulebookError || error instanceof InstructionFileError) return {};
+    if (error instanceof RulebookError || error instanceof InstructionFileError || isReadOnly(error))
+      return {};
     throw error;
   }
 }

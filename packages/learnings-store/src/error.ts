@@ -8,3 +8,7 @@ export class LearningsError extends Error {
     this.code = code;
   }
 }
+
+/** Whether a write failed because the file or its folder may not be written, as in a sandbox. */
+export const isReadOnly = (error: unknown): boolean =>
+  ["EACCES", "EPERM", "EROFS", "read_only"].includes(Object(error).code);

@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join, posix } from "node:path";
-import { toRule, writeTextFile } from "@ochre/instruction-files";
+import { realLocation, toRule, writeTextFile } from "@ochre/instruction-files";
 import { STOP_WORDS } from "@ochre/prompt-reading/words";
 import { LearningsError } from "./error.ts";
 import { isResolved, linksOf, type StoredEntry } from "./format/entry.ts";
@@ -8,7 +8,6 @@ import { oneLine, shorten } from "./format/text.ts";
 import { cleanText } from "./lesson.ts";
 import { OCCURRENCES } from "./promotion/rule.ts";
 import { requireValue, type Scores, writeScores } from "./promotion/value.ts";
-import { writableLocation } from "./store/lock.ts";
 import type { Place } from "./store/place.ts";
 import { requireEntry, type Store } from "./store/read.ts";
 import { updateStore } from "./store/update.ts";
@@ -39,7 +38,7 @@ export function extractSkill(options: ExtractOptions) {
     const value = requireValue(entry, options.scores);
     const name = options.name === undefined ? deriveName(entry) : requireName(options.name);
     const target = `.claude/skills/${name}/SKILL.md`;
-    const location = await writableLocation(update.project, target);
+    const location = await realLocation(join(update.project, target), update.project);
     if (lstatSync(join(update.project, posix.dirname(target)), { throwIfNoEntry: false })) {
       throw new LearningsError("refused", `${posix.dirname(target)} exists already. Choose another --name.`);
     }

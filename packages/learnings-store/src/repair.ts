@@ -1,8 +1,9 @@
 import { applySplices, type Splice } from "./format/edit.ts";
 import { scanLines } from "./format/lines.ts";
 import { sourceOf } from "./format/span.ts";
-import { wasEverCommitted } from "./store/git.ts";
-import { FOLDER, type Place } from "./store/place.ts";
+import { wasCommitted } from "./store/git.ts";
+import type { Place } from "./store/place.ts";
+import { FOLDER } from "./store/project-file.ts";
 import { nameIn, readChangelog, readStore, type Store } from "./store/read.ts";
 import { Update, updateStore } from "./store/update.ts";
 import { type Write, writeFiles } from "./store/write.ts";
@@ -17,20 +18,20 @@ export interface Repairs {
 /** Mends what needs no judgement. It takes the lock only when there is something to mend. */
 export async function repairStore(place: Place): Promise<Repairs> {
   const store = readStore(place);
-  const lost = new Set(listLost(place, store).map(({ id }) => id));
-  if (lost.size === 0 && planMerges(store).length === 0) return { merged: [], recovered: [] };
+  const { lost, deleted } = sortSpare(place, store);
+  if (lost.length + deleted.length + planMerges(store).length === 0) return { merged: [], recovered: [] };
   return updateStore(
     place,
     async (before) => {
       const merges = planMerges(before.store);
       await writeFiles(merges);
       const update = new Update(before.place);
-      const recovered = listSpare(update.store).filter(({ id }) => lost.has(id));
+      const recovered = listSpare(update.store).filter(({ ref }) => lost.includes(ref));
       for (const entry of recovered) {
         const source = sourceOf(update.fileOf(entry), entry.block);
         update.log("add", { ...entry, file: update.insert("project", { ...entry, source }) });
-        update.remove(entry);
       }
+      for (const entry of listSpare(update.store)) if (deleted.includes(entry.ref)) update.remove(entry);
       await update.save();
       return {
         merged: merges.map(({ root, file }) => nameIn(root, file.path)),
@@ -46,9 +47,18 @@ function listSpare({ files, entries }: Store) {
   return entries.filter(({ file }) => names.includes(file));
 }
 
-/** An entry that some branch has will come with a merge, and must not come twice. */
-const listLost = ({ project }: Place, store: Store) =>
-  listSpare(store).filter(({ id }) => wasEverCommitted(project, FOLDER, id) === false);
+/** An entry that another branch has will come with a merge. One that this branch once had was deleted from it. */
+function sortSpare({ project }: Place, store: Store) {
+  const [lost, deleted]: [string[], string[]] = [[], []];
+  for (const { id, ref, block, summary } of listSpare(store)) {
+    // An ID that was typed by hand may be another entry's too.
+    const text = (!block.key && summary.split("\n", 1)[0]) || id;
+    if (wasCommitted(project, FOLDER, text, "--all") === false) lost.push(ref);
+    else if (id === ref && [id, text].every((part) => wasCommitted(project, FOLDER, part, "HEAD")))
+      deleted.push(ref);
+  }
+  return { lost, deleted };
+}
 
 function planMerges({ roots, files }: Store): Write[] {
   const root = roots[0] as Store["roots"][number];

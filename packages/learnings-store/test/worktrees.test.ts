@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import { checkStore, deleteEntry, repairStore, resolveEntry } from "@ochre/learnings-store";
+import { keepSpareCopies } from "@ochre/learnings-store/recall";
+import { put } from "@ochre/testing";
 import { expect, test } from "vitest";
-import { createUserProject, LEARNINGS } from "./project.ts";
+import { createUserProject, ERRORS, FIRST, handwritten, LEARNINGS } from "./project.ts";
 
 async function withWorktree() {
   const box = createUserProject();
@@ -53,6 +55,22 @@ test("removing a worktree by force loses nothing, and check recovers only what n
   commit();
   git("merge", "linked", "-m", "merge");
   expect(list()).toHaveLength(3);
+});
+
+test("entries typed into worktrees outlive them, even under one ID at one path, unless they were taken out again", async () => {
+  const { list, place, path, git, remove, add, filesWith, env } = await withWorktree();
+  const summaries = () => list().map(({ summary }) => summary);
+  const type = (text) => [put(join(path, ERRORS), text), keepSpareCopies(place)];
+  type(handwritten(FIRST, "Sign each tag.") + handwritten("ERR-20260601-002", "A slip of the pen."));
+  type(handwritten(FIRST, "Sign each tag."));
+  remove();
+  git("worktree", "add", path);
+  type(handwritten(FIRST, "Quote every path."));
+  remove();
+  expect(summaries().sort()).toEqual(["Logs rotate daily.", "Quote every path.", "Sign each tag."]);
+  expect((await repairStore(place)).recovered).toEqual([FIRST, FIRST]);
+  await add({ summary: "Pin the base image." });
+  expect([summaries().length, filesWith("###", env.XDG_STATE_HOME)]).toEqual([4, []]);
 });
 
 test("an entry that is deleted, by command or by hand, does not come back from another worktree", async () => {

@@ -1,4 +1,5 @@
 import { isRunByAgent } from "@ochre/instruction-files/hosts";
+import { keepSpareCopies } from "@ochre/learnings-store/query";
 import { resolveProject } from "../project.ts";
 
 export interface PlaceFlags {
@@ -8,9 +9,7 @@ export interface PlaceFlags {
 /** Under an agent, only the model reads the output. A plugin then promotes what is due, if it can tell the user. */
 export function placeOf(flags: PlaceFlags) {
   const { env } = process;
-  return {
-    project: resolveProject(flags.project),
-    env,
-    unattended: isRunByAgent(env),
-  };
+  const place = { project: resolveProject(flags.project), env, unattended: isRunByAgent(env) };
+  keepSpareCopies(place);
+  return place;
 }

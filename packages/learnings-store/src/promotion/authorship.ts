@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { readTextFile, writeTextFile } from "@ochre/instruction-files";
+import { isReadOnly } from "../error.ts";
 import { inline } from "../format/render.ts";
 
 const HEADER = "version 1";
@@ -26,7 +27,10 @@ export async function rememberAuthorship(stateFolder: string | undefined, texts:
     .filter((hash) => !hashes.includes(hash));
   if (added.length === 0) return;
   const text = [HEADER, ...[...hashes, ...added].slice(-REMEMBERED)].join("\n");
-  await writeTextFile(pathIn(stateFolder), text, { mode: 0o600 });
+  await writeTextFile(pathIn(stateFolder), text, { mode: 0o600 }).catch((error) => {
+    // The lesson is recorded all the same, and its rule will wait for review.
+    if (!isReadOnly(error)) throw error;
+  });
 }
 
 export async function readAuthorship(stateFolder: string | undefined, justWritten: string[]) {

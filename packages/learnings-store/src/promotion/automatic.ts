@@ -1,7 +1,7 @@
 import { InstructionFileError } from "@ochre/instruction-files";
 import { findOpposite } from "@ochre/prompt-reading/words";
 import { type Book, changeRules, RulebookError, readBook } from "@ochre/rulebook";
-import { LearningsError } from "../error.ts";
+import { isReadOnly, LearningsError } from "../error.ts";
 import { fieldOf, isResolved, type StoredEntry } from "../format/entry.ts";
 import { describeRejection, readRefusals } from "../refusal/refusals.ts";
 import { bookOf, type Place } from "../store/place.ts";
@@ -105,9 +105,11 @@ export async function promoteIfDue(
     return hold(reason, `its rule waits in \`ochre review\`, as ${id}. ${why}`, id);
   } catch (error) {
     // The occurrence is counted already, so this must not look like a failure to record it.
-    const isRefusal = error instanceof InstructionFileError || error instanceof RulebookError;
-    if (!(isRefusal || error instanceof LearningsError)) throw error;
-    return hold("unwritable", `cannot be promoted. ${error.message}`);
+    const isRefusal = [InstructionFileError, RulebookError, LearningsError].some(
+      (kind) => error instanceof kind,
+    );
+    if (!isRefusal && !isReadOnly(error)) throw error;
+    return hold("unwritable", `cannot be promoted. ${(error as Error).message}`);
   }
 }
 

@@ -9,6 +9,8 @@ import { assessValue } from "../promotion/value.ts";
 import { type Place, toPlace } from "../store/place.ts";
 import { type EntryFile, readStore, requireEntries, type Store } from "../store/read.ts";
 
+export { keepSpareCopies } from "../store/spare.ts";
+
 export interface Filter {
   type?: EntryType;
   scope?: Scope;

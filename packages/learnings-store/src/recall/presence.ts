@@ -2,8 +2,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { bookPaths } from "@ochre/rulebook";
-import { FOLDER, listRoots, type Place, TRACES, toPlace } from "../store/place.ts";
-import { listFolder } from "../store/project-file.ts";
+import { listRoots, type Place, TRACES, toPlace } from "../store/place.ts";
+import { FOLDER, listFolder } from "../store/project-file.ts";
 import type { NotesOptions } from "./notes.ts";
 
 export const hasStore = (where: string | Place) =>

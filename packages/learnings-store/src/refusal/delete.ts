@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
-import { dirname } from "node:path";
-import { readTextFile, removeEmptyFolders } from "@ochre/instruction-files";
+import { dirname, join } from "node:path";
+import { readTextFile, realLocation, removeEmptyFolders } from "@ochre/instruction-files";
 import { isRewording, isSameLesson } from "@ochre/prompt-reading/words";
 import { type Book, changeRules, readBook } from "@ochre/rulebook";
 import { LearningsError } from "../error.ts";
@@ -11,7 +11,6 @@ import { holdsRule } from "../promotion/marks.ts";
 import { namesEntry } from "../promotion/names-entry.ts";
 import { composeRule, listWordings } from "../promotion/rule.ts";
 import { originalOf } from "../recurrence.ts";
-import { writableLocation } from "../store/lock.ts";
 import { bookOf, type Place } from "../store/place.ts";
 import { writeList } from "../store/private-list.ts";
 import { listCopies, requireEntry } from "../store/read.ts";
@@ -176,7 +175,7 @@ function unlink(update: Update, doomed: StoredEntry[]): void {
 async function findSkill({ project }: Update, { block, summary }: StoredEntry) {
   const path = fieldOf(block, "Skill-Path");
   if (!/^\.claude\/skills\/[a-z\d-]+\/SKILL\.md$/.test(path)) return [];
-  const location = await writableLocation(project, path);
+  const location = await realLocation(join(project, path), project);
   const skill = (await readTextFile(location)) ?? "";
   const letters = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "");
   return summary && letters(skill).includes(letters(`Situation${summary}`)) ? [{ path, location }] : [];

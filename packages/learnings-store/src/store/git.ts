@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, relative, sep } from "node:path";
 import { foldersUpFrom } from "@ochre/instruction-files/project";
@@ -27,15 +27,9 @@ function askGit(project: string, path: string, toArguments: (fromTop: string) =>
 export const readCommitted = (project: string, path: string) =>
   askGit(project, path, (file) => ["cat-file", "blob", `HEAD:${file}`]) ?? "";
 
-/** Whether a commit on any branch has this text under `path`. `undefined` when git cannot tell. */
-export function wasEverCommitted(project: string, path: string, text: string): boolean | undefined {
-  const search = ["log", "--all", "-1", "--no-textconv", "--no-show-signature", "--format=%h", `-S${text}`];
+/** Whether a commit of this branch, or of any, has had this text under `path`. `undefined` when git cannot tell. */
+export function wasCommitted(project: string, path: string, text: string, where: "HEAD" | "--all") {
+  const search = ["log", where, "-1", "--no-textconv", "--no-show-signature", "--format=%h", `-S${text}`];
   const found = askGit(project, path, (folder) => [...search, "--", folder]);
   return found === undefined ? undefined : found !== "";
-}
-
-/** Only a linked worktree can be removed with `git worktree remove`. Its `.git` is a file. */
-export function isLinkedWorktree(project: string): boolean {
-  const top = topOf(project);
-  return top !== undefined && statSync(join(top, ".git")).isFile();
 }

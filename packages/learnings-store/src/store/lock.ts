@@ -1,9 +1,10 @@
 import { lstatSync } from "node:fs";
-import { mkdir } from "node:fs/promises";
-import { join, relative, sep } from "node:path";
+import { access, constants, mkdir } from "node:fs/promises";
+import { join } from "node:path";
 import { realLocation, removeEmptyFolders, withLock } from "@ochre/instruction-files";
-import { LearningsError } from "../error.ts";
-import { FOLDER, type Place, stateFolderOf, userFolderOf } from "./place.ts";
+import { isReadOnly } from "../error.ts";
+import { type Place, stateFolderOf, userFolderOf } from "./place.ts";
+import { FOLDER } from "./project-file.ts";
 
 /**
  * Runs `action` under the user's lock, which covers their private entries and all worktrees, and then under that
@@ -14,28 +15,30 @@ export async function withStoreLock<T>(
   mayCreate: boolean,
   action: () => Promise<T>,
 ): Promise<T> {
+  const shared = join(place.project, FOLDER);
   const inCheckout = async () => {
-    const isNew = !lstatSync(join(place.project, FOLDER), { throwIfNoEntry: false });
+    const isNew = !lstatSync(shared, { throwIfNoEntry: false });
     if (isNew && !mayCreate) return action();
+    const lock = await realLocation(join(shared, "store"), place.project);
+    if (!isNew && !(await isWritable(shared))) return action();
     try {
-      return await withLock(await writableLocation(place.project, `${FOLDER}/store`), action);
+      return await withLock(lock, action);
     } finally {
-      if (isNew) await removeEmptyFolders([join(place.project, FOLDER)]);
+      if (isNew) await removeEmptyFolders([shared]);
     }
   };
-  const folder = userFolderOf(place) ?? stateFolderOf(place);
-  if (!folder) return inCheckout();
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  return withLock(join(folder, "learnings"), inCheckout);
+  const own = userFolderOf(place) ?? stateFolderOf(place);
+  return own && (await isWritable(own)) ? withLock(join(own, "learnings"), inCheckout) : inCheckout();
 }
 
-/** Where a write would land. A cloned repository's links may lead neither out of the project nor into git's own files. */
-export async function writableLocation(project: string, path: string): Promise<string> {
-  const location = await realLocation(join(project, path), project);
-  const route = relative(await realLocation(project), location);
-  if (!route.toLowerCase().split(sep).includes(".git")) return location;
-  throw new LearningsError(
-    "refused",
-    `${path} leads to ${route}. Replace the link with a real file or folder.`,
-  );
+/** A folder that a sandbox keeps read-only can take no lock, and needs none. */
+async function isWritable(folder: string): Promise<boolean> {
+  try {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    await access(folder, constants.W_OK);
+    return true;
+  } catch (error) {
+    if (isReadOnly(error)) return false;
+    throw error;
+  }
 }

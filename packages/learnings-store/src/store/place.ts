@@ -1,10 +1,11 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { listWorktrees } from "@ochre/instruction-files/project";
+import { foldersUpFrom, listWorktrees } from "@ochre/instruction-files/project";
 import type { Place as BookPlace, Scope } from "@ochre/rulebook";
 import { type Environment, ochreStateFolder, projectStateFolder } from "@ochre/session-state";
+import { listFolder } from "./project-file.ts";
 
-export const FOLDER = ".learnings";
+export const IGNORE_ALL = "# These entries are private, even if the home folder is a repository.\n*\n";
 /** The private file that says which lessons were deleted. */
 export const TRACES = "deleted-entries.json";
 
@@ -25,7 +26,7 @@ export interface Place {
 export interface Root {
   path: string;
   scope: Scope;
-  /** `worktree` is another checkout of the repository. `spare` keeps copies of what linked worktrees wrote. */
+  /** `worktree` is another checkout of the repository. `spare` is the copy of one that was removed. */
   role: "own" | "worktree" | "spare";
 }
 
@@ -42,14 +43,34 @@ export const userFolderOf = ({ env }: Place) => (hasHome(env) ? ochreStateFolder
 
 export const ownRoot = (project: string): Root => ({ path: project, scope: "project", role: "own" });
 
+/** Holds a copy of each linked worktree's entries, under its `spareNameOf`. */
+export function spareFolderOf(place: Place): string | undefined {
+  const state = stateFolderOf(place);
+  return state && join(state, "spare");
+}
+
+/** A name that no later worktree at the same path shares. The main worktree cannot be removed, and has none. */
+export function spareNameOf(worktree: string): string | undefined {
+  const link = foldersUpFrom(worktree)
+    .map((folder) => join(folder, ".git"))
+    .find(existsSync);
+  const stats = link ? statSync(link) : undefined;
+  const isLinked = link && stats?.isFile() && /[\\/]worktrees[\\/]/.test(readFileSync(link, "utf8"));
+  return isLinked ? `${stats?.ino}-${Math.round(stats?.mtimeMs ?? 0)}` : undefined;
+}
+
 /** Everywhere that entries of this project can be, this checkout first. */
 export function listRoots(place: Place): Root[] {
   const [state, user] = [stateFolderOf(place), userFolderOf(place)];
   const here = existsSync(place.project) ? realpathSync.native(place.project) : place.project;
-  const others = listWorktrees(place.project).filter((path) => path !== here);
+  const worktrees = listWorktrees(place.project);
+  const spare = spareFolderOf({ ...place, stateFolder: state });
+  const copied = spare ? listFolder(spare, "") : [];
+  const present = copied.length > 0 ? worktrees.map(spareNameOf) : [];
+  const removed = copied.filter((name) => !present.includes(name));
   const roots: Partial<Root>[] = [
-    ...others.map((path) => ({ path, role: "worktree" as const })),
-    { path: state && join(state, "spare"), role: "spare" },
+    ...worktrees.filter((path) => path !== here).map((path) => ({ path, role: "worktree" as const })),
+    ...removed.map((name) => ({ path: spare && join(spare, name), role: "spare" as const })),
     { path: state, scope: "personal" },
     { path: user, scope: "global" },
   ];

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "n
 import { join, resolve } from "node:path";
 import { isInside } from "@ochre/instruction-files/project";
 
+export const FOLDER = ".learnings";
 const MAX_MEGABYTES = 64;
 
 export interface ProjectFile {
@@ -33,6 +34,12 @@ export function readProjectFile(project: string, path: string): ProjectFile {
     "This is not UTF-8: a stray byte, or an encoding such as UTF-16 or GBK. Save the file as UTF-8.";
   return { path, text, flaw: { line, message } };
 }
+
+/** The Markdown files in a root's `.learnings/` that can hold entries, from that root. */
+export const listEntryFiles = (root: string): string[] =>
+  listFolder(root, FOLDER)
+    .filter((name) => /\.md$/i.test(name) && !/^(?:change(?:log|记录)|readme)\.md$/i.test(name))
+    .map((name) => `${FOLDER}/${name}`);
 
 export function listFolder(project: string, folder: string): string[] {
   const location = join(project, folder);

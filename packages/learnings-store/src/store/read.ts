@@ -1,11 +1,15 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { likeness } from "@ochre/prompt-reading/words";
 import { LearningsError } from "../error.ts";
 import { type Block, readBlocks } from "../format/blocks.ts";
 import { fieldOf, type StoredEntry, sessionsOf, toEntry, typeNamed } from "../format/entry.ts";
 import type { Problem } from "../format/lines.ts";
 import { ENTRY_TYPES, type EntryType, TYPES } from "../format/vocabulary.ts";
-import { FOLDER, isPrivate, listRoots, ownRoot, type Place, type Root } from "./place.ts";
-import { listFolder, type ProjectFile, readProjectFile } from "./project-file.ts";
+import { isPrivate, listRoots, ownRoot, type Place, type Root } from "./place.ts";
+import { FOLDER, listEntryFiles, listFolder, type ProjectFile, readProjectFile } from "./project-file.ts";
+
+/** Summaries that share less than this are different lessons. */
+const REWORDED = 0.3;
 
 export interface EntryFile extends ProjectFile {
   root: Root;
@@ -55,16 +59,13 @@ const spelled = (name: string, present: string[]) =>
 
 /** Another checkout's file is left out if its text is among the `parsed` ones. */
 function readFiles(root: Root, parsed?: Set<string>): EntryFile[] {
-  const present = listFolder(root.path, FOLDER).filter((name) => /\.md$/i.test(name));
-  const names = new Set([
-    ...ENTRY_TYPES.map((type) => spelled(TYPES[type].file, present)),
-    ...present.filter((name) => !/^(?:change(?:log|记录)|readme)\.md$/i.test(name)),
-  ]);
-  return [...names].flatMap((name) => {
-    const file = readProjectFile(root.path, `${FOLDER}/${name}`);
+  const present = listEntryFiles(root.path);
+  const usual = ENTRY_TYPES.map((type) => spelled(`${FOLDER}/${TYPES[type].file}`, present));
+  return [...new Set([...usual, ...present])].flatMap((path) => {
+    const file = readProjectFile(root.path, path);
     if (root.role !== "own" && parsed?.has(file.text)) return [];
     parsed?.add(file.text);
-    const type = typeNamed(name) ?? "learning";
+    const type = typeNamed(basename(path)) ?? "learning";
     return { ...file, ...readBlocks(file.text), root, name: nameIn(root, file.path), type };
   });
 }
@@ -72,23 +73,37 @@ function readFiles(root: Root, parsed?: Set<string>): EntryFile[] {
 export const entriesIn = ({ blocks, name, type, root }: EntryFile): StoredEntry[] =>
   blocks.flatMap((block) => (block.id ? [toEntry(block, block.id, name, type, root.scope)] : []));
 
-/** The same for all copies of an entry. Two branches can have given one ID to different entries. */
-export const identityOf = ({ id, block }: StoredEntry) => `${id} ${block.key ?? fieldOf(block, "Logged")}`;
+/** Whether two checkouts hold copies of one entry. Each can also have given one ID to an entry of its own. */
+function isSameEntry(one: StoredEntry, other: StoredEntry): boolean {
+  if (one.id !== other.id || one.block.key !== other.block.key) return false;
+  if (one.block.key) return true;
+  const logged = fieldOf(one.block, "Logged");
+  if (logged !== fieldOf(other.block, "Logged")) return false;
+  // A time that was typed by hand is often only a day or a round hour, which two entries can share.
+  const isExact = /:\d\d:(?!00)/.test(logged);
+  return isExact || one.summary === other.summary || likeness(one.summary, other.summary) >= REWORDED;
+}
+
+/** Finds the entry that one from another checkout is a copy of. */
+export function indexEntries(entries: StoredEntry[]) {
+  const byId = new Map<string, StoredEntry[]>();
+  const add = (entry: StoredEntry) => byId.set(entry.id, [...(byId.get(entry.id) ?? []), entry]);
+  entries.forEach(add);
+  return { add, find: (copy: StoredEntry) => byId.get(copy.id)?.find((entry) => isSameEntry(entry, copy)) };
+}
 
 /** These entries in every worktree that has them, and among the spare copies. */
 export function listCopies(
   { roots, files }: Store,
   entries: StoredEntry[],
 ): { entry: StoredEntry; file: EntryFile }[] {
-  const wanted = new Set(entries.map(identityOf));
-  // Entries with no key and no time can share an identity within one file.
+  // Where an ID is a duplicate, two entries of one file can be alike in all that `isSameEntry` looks at.
   const isCopy = (copy: StoredEntry) =>
-    wanted.has(identityOf(copy)) &&
-    entries.some(
-      ({ id, ref, block, file, summary }) =>
-        id === copy.id &&
-        (id === ref || block === copy.block || (file !== copy.file && summary === copy.summary)),
-    );
+    entries.some((entry) => {
+      const { id, ref, block, file, summary } = entry;
+      const isTold = id === ref || block === copy.block || (file !== copy.file && summary === copy.summary);
+      return isTold && isSameEntry(entry, copy);
+    });
   return roots
     .flatMap((root) => readFiles(root))
     .map((fresh) => files.find(({ name }) => name === fresh.name) ?? fresh)
@@ -103,13 +118,13 @@ function mergeCheckouts(roots: Root[], files: EntryFile[]): StoredEntry[] {
   const entriesOf = (root: Root) => files.filter((file) => file.root === root).flatMap(entriesIn);
   const entries = roots.filter(({ role }) => role === "own").flatMap(entriesOf);
   if (files.every(({ root }) => root.role === "own")) return entries;
-  const known = new Map(entries.map((entry) => [identityOf(entry), entry]));
+  const known = indexEntries(entries);
   const checkouts = roots.filter((root) => !isPrivate(root));
   const present = new Set(entries.map(({ id }) => id));
   for (const root of roots.filter(({ role }) => role !== "own")) {
     let logs: string | undefined;
     for (const entry of entriesOf(root)) {
-      const first = known.get(identityOf(entry));
+      const first = known.find(entry);
       if (first) {
         addFromCopy(first, entry);
         continue;
@@ -118,7 +133,7 @@ function mergeCheckouts(roots: Root[], files: EntryFile[]): StoredEntry[] {
       const witnesses = root.role === "spare" ? checkouts : checkouts.slice(0, 1);
       logs ??= witnesses.map((other) => readChangelog(other).text).join("");
       if (!present.has(entry.id) && logs.includes(`"${entry.id}"`)) continue;
-      known.set(identityOf(entry), entry);
+      known.add(entry);
       entries.push(entry);
     }
   }

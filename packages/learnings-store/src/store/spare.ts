@@ -1,28 +1,46 @@
-// `git worktree remove --force` discards what was not committed, and no hook hears of it. So each entry that is
-// written in a linked worktree is also copied to a private folder, which is read when no checkout has the entry.
-import { readBlocks } from "../format/blocks.ts";
-import { applySplices, type Splice } from "../format/edit.ts";
-import { sourceOf, spanOf } from "../format/span.ts";
-import { ENTRY_TYPES } from "../format/vocabulary.ts";
-import type { Root } from "./place.ts";
-import { type EntryFile, entriesIn, identityOf, readRoot } from "./read.ts";
-import type { Write } from "./write.ts";
+// `git worktree remove --force` discards what was not committed, and no hook hears of it. So the entry files of each
+// linked worktree are copied to a private folder, which is read once that worktree is gone. Hooks do this on every
+// turn, so nothing here parses a file or takes a lock.
+import { mkdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { listWorktrees } from "@ochre/instruction-files/project";
+import { isReadOnly } from "../error.ts";
+import { IGNORE_ALL, type Place, spareFolderOf, spareNameOf } from "./place.ts";
+import { FOLDER, listEntryFiles, readProjectFile } from "./project-file.ts";
 
-/** The writes that bring the spare copies of these entries up to date, given their files with the new text. */
-export function planSpareCopies(spare: Root, changed: EntryFile[], ids: Set<string>): Write[] {
-  const fresh = changed
-    .map((file) => ({ ...file, ...readBlocks(file.text) }))
-    .flatMap((file) =>
-      entriesIn(file)
-        .filter(({ id, block }) => ids.has(id) && !block.isYaml)
-        .map((entry) => ({ entry, source: sourceOf(file, entry.block) })),
-    );
-  const replaced = new Set(fresh.map(({ entry }) => identityOf(entry)));
-  return readRoot(spare).files.flatMap((file, index) => {
-    const added = fresh.filter(({ entry }) => entry.type === ENTRY_TYPES[index]);
-    const old = entriesIn(file).filter((entry) => replaced.has(identityOf(entry)));
-    const cuts = old.map(({ block }): Splice => ({ ...spanOf(file, block), text: "" }));
-    const text = applySplices(file.text, cuts) + added.map(({ source }) => `${source}\n\n`).join("");
-    return text === file.text ? [] : { root: spare, file, text };
-  });
+export const hasLinkedWorktree = (project: string) => listWorktrees(project).some(spareNameOf);
+
+/** Brings the spare copies up to date with the linked worktrees, whoever has written to them. */
+export function keepSpareCopies(place: Place): void {
+  for (const worktree of listWorktrees(place.project)) {
+    const name = spareNameOf(worktree);
+    const spare = name && spareFolderOf(place);
+    try {
+      if (spare) mirror(worktree, join(spare, name));
+    } catch (error) {
+      // A sandbox may keep a command out of the home folder. The next hook makes the copy.
+      if (!isReadOnly(error)) throw error;
+    }
+  }
+}
+
+function mirror(worktree: string, spare: string): void {
+  const paths = listEntryFiles(worktree);
+  for (const path of listEntryFiles(spare))
+    if (!paths.includes(path)) rmSync(join(spare, path), { force: true });
+  for (const path of paths) {
+    const [changed, copied] = [worktree, spare].map((root) => changedAt(join(root, path)));
+    if (changed === undefined || changed === copied) continue;
+    mkdirSync(join(spare, FOLDER), { recursive: true, mode: 0o700 });
+    writeFileSync(join(spare, FOLDER, ".gitignore"), IGNORE_ALL, { mode: 0o600 });
+    const draft = join(spare, FOLDER, `draft-${process.pid}`);
+    writeFileSync(draft, readProjectFile(worktree, path).text, { mode: 0o600 });
+    utimesSync(draft, changed / 1000, changed / 1000);
+    renameSync(draft, join(spare, path));
+  }
+}
+
+function changedAt(path: string): number | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats && Math.round(stats.mtimeMs);
 }

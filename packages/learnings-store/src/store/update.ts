@@ -1,5 +1,5 @@
 import type { Scope } from "@ochre/rulebook";
-import { LearningsError } from "../error.ts";
+import { isReadOnly, LearningsError } from "../error.ts";
 import { addRows, type LogRow, withoutRows } from "../format/changelog.ts";
 import { applySplices, type Changes, planEdit, type Splice } from "../format/edit.ts";
 import type { Entry, StoredEntry } from "../format/entry.ts";
@@ -9,12 +9,13 @@ import { spanOf } from "../format/span.ts";
 import { endingOf, oneLine, shorten, timestamp } from "../format/text.ts";
 import { ENTRY_TYPES, type Language, TYPES } from "../format/vocabulary.ts";
 import { redactFor } from "../lesson.ts";
-import { isLinkedWorktree, readCommitted } from "./git.ts";
+import { readCommitted } from "./git.ts";
 import { withStoreLock } from "./lock.ts";
 import { isPrivate, type Place, type Root, stateFolderOf } from "./place.ts";
 import { chooseGap, chooseOffset, idsIn } from "./position.ts";
+import { pruneSpareCopies } from "./prune.ts";
 import { type EntryFile, readChangelog, readStore, type Store } from "./read.ts";
-import { planSpareCopies } from "./spare.ts";
+import { keepSpareCopies } from "./spare.ts";
 import { type Write, writeFiles } from "./write.ts";
 
 type Logged = Pick<Entry, "type" | "id" | "summary" | "file">;
@@ -25,7 +26,13 @@ export function updateStore<T>(
   action: (update: Update) => Promise<T>,
   { mayCreate = false } = {},
 ) {
-  return withStoreLock(place, mayCreate, () => action(new Update(place)));
+  return withStoreLock(place, mayCreate, async () => {
+    const update = new Update(place);
+    const isPruned = await pruneSpareCopies(update.store).catch((error) => {
+      if (!isReadOnly(error)) throw error;
+    });
+    return action(isPruned ? new Update(place) : update);
+  });
 }
 
 /** Collects edits and their log rows, and writes nothing until all of them can be written. */
@@ -37,7 +44,6 @@ export class Update {
   readonly #splices = new Map<EntryFile, Splice[]>();
   readonly #rows: { root: Root; row: LogRow }[] = [];
   readonly #unlogged: { root: Root; id: string }[] = [];
-  readonly #written = new Set<string>();
   readonly #committed = new Map<EntryFile, Set<string>>();
   /** One draw places both an entry and its log row, so two branches that collide in one mostly do so in the other. */
   readonly #spot: number;
@@ -62,7 +68,6 @@ export class Update {
   /** At most once for each entry. */
   edit(entry: StoredEntry, changes: Changes): void {
     const file = this.fileOf(entry);
-    this.#written.add(entry.id);
     this.#splice(file, planEdit(entry, changes, endingOf(file.text), languageOf([file]) ?? "en"));
   }
 
@@ -92,7 +97,6 @@ export class Update {
           ? [""]
           : ["", ""];
     const added = start < text.length ? [...lines, "", ""] : [...lead, ...lines, ""];
-    this.#written.add(entry.id);
     this.#splice(file, [{ start, end: start, text: added.join(endingOf(text)) }]);
     return file.name;
   }
@@ -112,10 +116,7 @@ export class Update {
       text: applySplices(file.text, splices),
     }));
     await writeFiles([...edits, ...this.#planLogs()], first);
-    const spare = this.store.roots.find(({ role }) => role === "spare");
-    const atRisk = edits.filter(({ root }) => !isPrivate(root) && isLinkedWorktree(root.path));
-    const changed = atRisk.map(({ file, text }) => ({ ...file, text }));
-    if (spare && changed.length > 0) await writeFiles(planSpareCopies(spare, changed, this.#written));
+    keepSpareCopies(this.place);
   }
 
   #planLogs(): Write[] {

@@ -1,10 +1,10 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { checkWritable, writeTextFile } from "@ochre/instruction-files";
+import { checkWritable, realLocation, writeTextFile } from "@ochre/instruction-files";
 import { LearningsError } from "../error.ts";
-import { writableLocation } from "./lock.ts";
-import { FOLDER, isPrivate, type Root } from "./place.ts";
+import { IGNORE_ALL, isPrivate, type Root } from "./place.ts";
 import type { ProjectFile } from "./project-file.ts";
+import { FOLDER } from "./project-file.ts";
 import { nameIn } from "./read.ts";
 
 export interface Write {
@@ -14,7 +14,6 @@ export interface Write {
 }
 
 const ATTRIBUTES = "# Keeps the entries and log rows of both branches in a merge.\n*.md merge=union\n";
-const IGNORE = "# These entries are private, even if the home folder is a repository.\n*\n";
 
 /** Writes nothing unless all can be written. `first` runs once that is known. */
 export async function writeFiles(given: Write[], first?: () => Promise<unknown>): Promise<void> {
@@ -27,7 +26,7 @@ export async function writeFiles(given: Write[], first?: () => Promise<unknown>)
         "refused",
         `${nameIn(root, path)}:${flaw.line}: ${flaw.message} Nothing was written.`,
       );
-    const location = isPrivate(root) ? join(root.path, path) : await writableLocation(root.path, path);
+    const location = await realLocation(join(root.path, path), isPrivate(root) ? undefined : root.path);
     await checkWritable(location);
     locations.push(location);
   }
@@ -41,7 +40,7 @@ export async function writeFiles(given: Write[], first?: () => Promise<unknown>)
 }
 
 function gitSettingsFor(root: Root): Write[] {
-  const [name, text] = isPrivate(root) ? [".gitignore", IGNORE] : [".gitattributes", ATTRIBUTES];
+  const [name, text] = isPrivate(root) ? [".gitignore", IGNORE_ALL] : [".gitattributes", ATTRIBUTES];
   const path = `${FOLDER}/${name}`;
   return lstatSync(join(root.path, path), { throwIfNoEntry: false })
     ? []

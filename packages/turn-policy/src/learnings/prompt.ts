@@ -4,6 +4,7 @@ import type { Host, Outcome, Prompt, Session } from "../events.ts";
 import { type Contribution, runFeatures } from "../features.ts";
 import { capture } from "./capture.ts";
 import { askToRecord } from "./wording.ts";
+import { keepWorktreeLessons } from "./worktrees.ts";
 
 /** What the user typed when they rejected calls. No hook fires for that, so a host reports it at its next event. */
 interface Rejections {
@@ -11,8 +12,9 @@ interface Rejections {
   rejections?: string[];
 }
 
-/** Most prompts are no signal, so the disk is read only after one is found. */
+/** Most prompts are no signal, so the settings and the inbox are read only after one is found. */
 export function noticeSignal(host: Host, { session, text, followsInterruption }: Prompt): Contribution {
+  keepWorktreeLessons(host, session);
   const read = readPrompt(text);
   const isRedirection = followsInterruption && read === "request" && !/^\s*(?:\/[\w:-]+\s*)?$/.test(text);
   const kind = isRedirection ? "correction" : read;
@@ -27,9 +29,11 @@ export function noticeRejections(host: Host, { session, rejections = [] }: Rejec
   return isNew ? { context: askToRecord(host, "rejection"), problem } : {};
 }
 
-/** For rejections that come to light at another event than a prompt. */
-export const onRejections = (host: Host, event: Rejections): Outcome =>
-  event.rejections?.length ? runFeatures(host, "rejection", event, [noticeRejections]) : {};
+/** For rejections that come to light at another event than a prompt, such as the end of the session. */
+export function onRejections(host: Host, event: Rejections): Outcome {
+  keepWorktreeLessons(host, event.session);
+  return event.rejections?.length ? runFeatures(host, "rejection", event, [noticeRejections]) : {};
+}
 
 function keep(host: Host, session: Session, kind: "correction" | "feature_request", texts: string[]) {
   if (!findLearningsSettings(session.cwd, host.env).enabled) return { isNew: false };

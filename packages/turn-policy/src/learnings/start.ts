@@ -4,8 +4,10 @@ import type { Compaction, Host, Session, SessionStart } from "../events.ts";
 import { type Contribution, withProblem } from "../features.ts";
 import { recallNotes } from "./notes.ts";
 import { standingInstruction } from "./wording.ts";
+import { keepWorktreeLessons } from "./worktrees.ts";
 
 export function startLearnings(host: Host, { session, keepsContext }: SessionStart): Contribution {
+  keepWorktreeLessons(host, session);
   const settings = findLearningsSettings(session.cwd, host.env);
   const contribution = keepsContext || host.rulesPerRequest ? {} : brief(host, session, settings);
   const effect = settings.enabled ? "the default is used" : "learnings are off";
