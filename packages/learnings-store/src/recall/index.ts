@@ -3,4 +3,4 @@ export { promotedRuleRecords } from "../promotion/records.ts";
 export { hasLinkedWorktree, keepSpareCopies } from "../store/spare.ts";
 export { type RecalledFix, recallFix } from "./fix.ts";
 export { type NotesOptions, sessionNotes } from "./notes.ts";
-export { hasStore, notesStamp } from "./presence.ts";
+export { hasStore, notesSources, notesStamp } from "./presence.ts";

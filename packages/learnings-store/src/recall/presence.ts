@@ -2,21 +2,27 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { bookPaths } from "@ochre/rulebook";
-import { listRoots, type Place, TRACES, toPlace } from "../store/place.ts";
+import { listRoots, type Place, spareFolderOf, TRACES, toPlace } from "../store/place.ts";
 import { FOLDER, listFolder } from "../store/project-file.ts";
 import type { NotesOptions } from "./notes.ts";
 
 export const hasStore = (where: string | Place) =>
   listRoots(toPlace(where)).some(({ path }) => existsSync(join(path, FOLDER)));
 
-/** Changes whenever `sessionNotes` might give something else. */
-export function notesStamp({ budgetTokens, ...place }: NotesOptions): string {
+/** The files and folders, present or not, that the notes are worked out from. */
+export function notesSources(place: Place): string[] {
   const stored = listRoots(place).flatMap(({ path, scope }) => [
+    join(path, FOLDER),
     ...listFolder(path, FOLDER).map((name) => join(path, FOLDER, name)),
     ...(scope === "project" ? [] : [join(path, TRACES)]),
   ]);
-  const states = [...stored, ...Object.values(bookPaths(place))].map((path) => {
-    if (!path || !existsSync(path)) return "";
+  return [...stored, spareFolderOf(place), ...Object.values(bookPaths(place))].flatMap((path) => path ?? []);
+}
+
+/** Changes whenever `sessionNotes` might give something else. */
+export function notesStamp({ budgetTokens, ...place }: NotesOptions): string {
+  const states = notesSources(place).map((path) => {
+    if (!existsSync(path)) return "";
     const { ino, size, ctimeMs } = statSync(path);
     return `${path} ${ino} ${size} ${ctimeMs}`;
   });

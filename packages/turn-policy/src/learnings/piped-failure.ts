@@ -9,6 +9,10 @@ const PIPES_ERRORS = /2>&1\s*\|(?!\|)|\|&/;
 const ERROR_LINE =
   /error|exception|fatal|panic|cannot|not found|no such|denied|refused|错误|失败|找不到|无法/i;
 
+/** A first test, which reads no file. */
+export const mayHideFailure = ({ command, output }: CommandResult) =>
+  PIPES_ERRORS.test(command) && ERROR_LINE.test(output);
+
 /** The fix for a failure that a pipe hid. With no exit code to confirm it, it is neither captured nor counted. */
 export function recallPipedFailure({ env }: Host, { session, command, output }: CommandResult): Contribution {
   const pipe = PIPES_ERRORS.exec(command);
