@@ -1,7 +1,7 @@
 import { parseModeIntent } from "@ochre/mode-parser";
 import { isMachineText } from "@ochre/mode-parser/own-words";
-import { asksToRemember } from "./remember.ts";
-import { detectSignal, type Signal } from "./signals/detect.ts";
+import { readSignal } from "./read-signal.ts";
+import type { Signal } from "./signals/detect.ts";
 
 export type PromptKind = "switch" | "machine" | Signal | "request";
 
@@ -9,5 +9,5 @@ export type PromptKind = "switch" | "machine" | Signal | "request";
 export function readPrompt(text: string): PromptKind {
   if (isMachineText(text)) return "machine";
   if (parseModeIntent(text).kind !== "none") return "switch";
-  return detectSignal(text) ?? (asksToRemember(text) ? "correction" : "request");
+  return readSignal(text) ?? "request";
 }

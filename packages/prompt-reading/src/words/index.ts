@@ -1,5 +1,5 @@
 export { findOpposite, findSimilar, isRewording, likeness } from "./likeness.ts";
-export { estimateTokens, oneLine, shorten } from "./lines.ts";
+export { abridge, estimateTokens, oneLine, shorten } from "./lines.ts";
 export { isSameLesson } from "./same-lesson.ts";
 export { compareSketch, type Sketch, sketchOf } from "./sketch.ts";
 export { maskTimestamps, maskVolatile, VOLATILE } from "./volatile.ts";
