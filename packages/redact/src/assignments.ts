@@ -58,6 +58,8 @@ function locateAssigned(match: RegExpExecArray, text: string): Span | undefined 
   if (/^[A-Z][A-Za-z]+(?:\.[A-Z]\w+)+[,;)]/.test(after)) return undefined;
   // `${TOKEN:+set}`, `${TOKEN:?message}` and `${TOKEN:0:8}` give the variable no value.
   if (before.endsWith("${") && /^:(?:[+?]| ?-?\d{1,2}[:}])/.test(separator + after)) return undefined;
+  // Backticks in a shell run a command.
+  if (/^=`[a-z][\w./-]* [^`]+`/.test(separator + after)) return undefined;
   const block = /^[|>][+-]?(?=\r?\n)/.exec(after);
   if (block) return kind === "maybe" ? undefined : yamlBlock(text, at + block[0].length, before.length);
   if (separator === "= " && /^[\w.-]+=/.test(after)) return undefined;
@@ -131,7 +133,13 @@ export const assignmentRules: Rule[] = [
   // `define('DB_PASSWORD', '…')`, `getenv("TOKEN", "…")`, `setPassword("…")` and `${TOKEN:-…}`.
   { hint: HINT, pattern: /(?:\(|(?=["']--))["']([\w.-]{1,80})["'], ?(?=["'][^-])/g, locate: locateNamed },
   { hint: HINT, pattern: /\.((?:set|with)[A-Z]\w{1,40}|password)\((?=["'])/g, locate: locateNamed },
-  { hint: HINT, pattern: /\$\{(\w{1,80}):-/g, locate: locateNamed },
+  { hint: HINT, pattern: /\$\{(\w{1,80}):?-/g, locate: locateNamed },
+  // The fallback for a variable that is not set, as in `env.API_KEY || "…"`.
+  {
+    hint: HINT,
+    pattern: /\b([A-Z][A-Z\d_]{2,80})(?:["'][)\]])? (?:\|\||\?\?|or|\{) (?=["'])/g,
+    locate: locateNamed,
+  },
   // A Terraform variable's default.
   { hint: HINT, pattern: /\bvariable "(\w{1,80})" \{[^{}]{0,300}?\bdefault {1,20}= /g, locate: locateNamed },
   // A row of a Markdown table.

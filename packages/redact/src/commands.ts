@@ -30,7 +30,7 @@ export const commandRules: Rule[] = [
     String.raw`\s-p(?!\s|(?:rint0?|rune|ath|erm)\s|rint$|\d{2,5}:\d)`,
   ),
   passwordFlag(
-    "(?:docker|podman|helm registry|az|oc|cf|skopeo|buildah|acr) login|mongo(?:sh|dump|restore|export|import)?",
+    "(?:docker|podman|helm registry|az|oc|cf|skopeo|buildah|acr) login|mongo(?:sh|dump|restore|export|import)?|twine upload",
     String.raw`\s-p(?! ?\d{2,5}:\d)[ =]?`,
   ),
   passwordFlag("redis-cli|valkey-cli", String.raw`(?:\s-a|\s--pass|\sAUTH|\sauth) `),
@@ -41,7 +41,7 @@ export const commandRules: Rule[] = [
   passwordFlag("lftp", String.raw`\s-u [\w.@-]{1,80},`),
   passwordFlag("sudo -S|password-stdin", " <<< ?"),
   passwordFlag("gh secret set", String.raw`\s(?:-b|--body)[ =]`),
-  passwordFlag("ossutil|obsutil", String.raw`\s-k[ =]`),
+  passwordFlag("ossutil|obsutil|nuget push", String.raw`\s-k[ =]`),
   passwordFlag("ssh-keygen", String.raw`\s-[NP] `),
   passwordFlag("openssl", String.raw`\s(?:pass:|-k )`),
   passwordFlag(

@@ -1,5 +1,6 @@
 import { redact } from "./redact.ts";
 import { lineBefore, PLACEHOLDER } from "./rule.ts";
+import { followsHashName, isGenerated, isHex } from "./unnamed.ts";
 
 const EMAIL =
   /(?:(?<![\w.%+-])(?!(?<=\\)[nrt])|(?<=\\[nrt]))([\w.%+-]{1,64})@((?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24})(?![\w-])/gi;
@@ -46,20 +47,13 @@ function hideHomes(text: string, home = ""): string {
 }
 
 const LONG_RUN = /(?<![A-Za-z\d])[A-Za-z\d]{24}[A-Za-z\d]*/g;
-const HEX = /^(?:0x)?(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{32}[\da-f]*$/i;
-/** A word such as `commit` or `sha256` that leads to the string, with no other call in between. */
-const NAMES_A_HASH =
-  /(?<![a-z])(?:git|commits?|sha\d{0,3}(?:sum)?|md5(?:sum)?|hash|digest|checksum|rev(?:ision)?|ref|checkout|etag)(?![a-z])\(?[^(,;]{0,30}$/i;
 const COMMIT_LENGTH = 40;
 
 function isBareKey(run: string, before: string, after: string): boolean {
   const isArgument =
     /(?:\w\(|,|=|^)\s*\\?["']$|\w\(`?$/.test(before) && /^\\?["'`]?\s*(?:[,)]|$)/.test(after);
-  const isHex = HEX.test(run.slice(0, 200));
-  const isGenerated =
-    /(?:[a-z][A-Z].*?){3}/.test(run.slice(0, 200)) && /\d[A-Za-z]+\d/.test(run.slice(0, 200));
-  if (!isHex && !(isGenerated && isArgument)) return false;
-  if (NAMES_A_HASH.test(before.replace(/(?<=[a-z])(?=[A-Z])/g, "_"))) return false;
+  if (!isHex(run) && !(isGenerated(run) && isArgument)) return false;
+  if (followsHashName(before)) return false;
   if (run.length === COMMIT_LENGTH) return isArgument || /(?:["']|\w=)$/.test(before);
   // Some services take their key as a part of the URL.
   if (/:\/\/\S*$/.test(before)) return true;

@@ -83,6 +83,12 @@ function secretNamed(noun = "", text: string, at: number): Value | undefined {
 /** Secrets told in a sentence. */
 export const proseRules: Rule[] = [
   {
+    // A wallet's recovery words.
+    hint: /mnemonic|phrase/i,
+    pattern:
+      /(?:mnemonic|(?:seed|recovery)[ _]?phrase)\\?["']? ?[:=] ?\\?["']?((?:[a-z]{3,8} ){11,23}[a-z]{3,8})\b/gi,
+  },
+  {
     // The secret comes before its name.
     hint: /(?:as|is) (?:the |my |your |our )?(?:password|api)/i,
     pattern:

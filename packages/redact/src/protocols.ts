@@ -40,7 +40,7 @@ export const protocolRules: Rule[] = [
   {
     hint: /[?&]/,
     pattern:
-      /[?&](?:amp;)?(?:(?:sig|signature|jwt|auth|key|sid|ticket|code)=(?=[\w%+/=.-]{16}))([\w%+/=.-]+)/gi,
+      /[?&](?:amp;)?(?:(?:sig|signature|jwt|auth|key|app_?id|sid|ticket|code)=(?=[\w%+/=.-]{16}))([\w%+/=.-]+)/gi,
     locate: (match) =>
       isRandom((match[1] ?? "").slice(0, 120)) || /^.sig=/.test(match[0]) ? tailOf(match) : undefined,
   },

@@ -7,8 +7,16 @@ import { protocolRules } from "./protocols.ts";
 import { PLACEHOLDER, type Span, tailOf } from "./rule.ts";
 import { findInTables } from "./tables.ts";
 import { tokenRules } from "./tokens.ts";
+import { unnamedRules } from "./unnamed.ts";
 
-const RULES = [...tokenRules, ...protocolRules, ...assignmentRules, ...proseRules, ...nearbyRules];
+const RULES = [
+  ...tokenRules,
+  ...protocolRules,
+  ...assignmentRules,
+  ...proseRules,
+  ...nearbyRules,
+  ...unnamedRules,
+];
 const WITH_COMMANDS = [...RULES, ...commandRules];
 /** One search in place of two dozen, for the many texts that name no such program. */
 const COMMAND_HINT = new RegExp(commandRules.map(({ hint }) => hint.source).join("|"), "i");

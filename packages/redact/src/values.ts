@@ -81,9 +81,9 @@ export function secretAt(
 }
 
 const REFERENCE =
-  /^(?:\[REDACTED\]$|[A-Z_]+\]$|[A-Z_]+_(?:KEY|TOKEN|SECRET|PASSWORD|ME)_*$|\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)(?:$|[/"'\\]|->)|\$env:|%\w+%$|%[sv]$|%\(\w+\)s|#?\{[{\w.$ [\]]*(?:\}|$)|<[^<>]*>(?:$|\\n)|<[A-Za-z%\u4e00-\u9fff _-]*$|(?:process\.env|os\.environ|op:\/\/|arn:aws:))/;
+  /^(?:\[REDACTED\]$|[A-Z_]+\]$|[A-Z_]+_(?:KEY|TOKEN|SECRET|PASSWORD|ME)_*$|\$[{(]|\$(?:[A-Z_][A-Z\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\d)(?:$|[/"'\\]|->)|\$env:|%\w+%$|@[A-Z_]+@$|!(?:vault|secret|Ref|Sub|GetAtt)$|\[(?:password|token|secret)\]$|%[sv]$|%\(\w+\)s|#?\{[{\w.$ [\]]*(?:\}|$)|<[^<>]*>(?:$|\\n)|<[A-Za-z%\u4e00-\u9fff _-]*$|(?:process\.env|os\.environ|op:\/\/|arn:aws:))/;
 const DUMMY =
-  /^(?:[\W_]{0,3}$|[*•.…x#_-]+$|(?:your|insert|enter)[a-z _-]*$|[\w-]{0,14}(?:\.{3}|…|\*{3}|[-_][x*]{3,100})$|\[?(?:redacted|hidden|masked|filtered)\]?$|(?:你的|您的))/i;
+  /^(?:[\W_]{0,3}$|[*•.…x#_-]+$|0{8}[0-]+$|x{3}\.y{3}\.z{3}$|\(?(?:not[_-]set|empty|unset|none)\)?$|(?:your|insert|enter)[a-z _-]*$|[\w-]{0,14}(?:\.{3}|…|\*{3}|[-_][x*]{3,100})$|\[?(?:redacted|hidden|masked|filtered)\]?$|(?:你的|您的))/i;
 
 /** Whether a value is only words and crosses, and says itself that it is to be replaced. */
 export function isPlaceholder(value: string): boolean {
@@ -91,7 +91,7 @@ export function isPlaceholder(value: string): boolean {
   const isWord = (word: string) => /^(?:[A-Z]?[a-z]{0,14}|[A-Z]{0,14}|(?:api)?\d\d?|[xX]+)$/.test(word);
   return (
     words.every(isWord) &&
-    /^.{0,12}(?<![a-z])your[-_ ]|(?:key|token|secret|password)[-_ ](?:goes[-_ ])?here\W?$|[-_.]x{4}[-_.x]*$|placeholder|redacted|^(?:[a-z]+_)?(?:test|mock|fake|dummy|sample|example)[-_](?:[a-z]+[-_])?(?:key|token)$|^dummy$/i.test(
+    /^.{0,12}(?<![a-z])your[-_ ]|(?:key|token|secret|password)[-_ ](?:goes[-_ ])?here\W?$|[-_.]x{4}[-_.x]*$|placeholder|redacted|^replace[-_ ](?:me|this|with)|^to[-_ ]be[-_ ]|^(?:[a-z]+_)?(?:test|mock|fake|dummy|sample|example)[-_](?:[a-z]+[-_])?(?:key|token)$|^dummy$/i.test(
       value,
     )
   );
@@ -141,7 +141,7 @@ const LABELLED_HASH = /^(?:(?:[A-Za-z]+\d*|\d[\d.]{0,7})[-_:]+){2,}[\da-f]{16}/;
 /** A build cache's key: a hash with words in front, where they or the line names a system or a cache. */
 export function isCacheKey(text: string, value: Value): boolean {
   const before = lineBefore(text, value.start);
-  if (/cache[ -]keys?\W+$/i.test(before)) return true;
+  if (/(?:cache[ -]|restore-|\bcache (?:restored|saved|hit|miss)[a-z ]{0,20} )keys?\W+$/i.test(before)) return true;
   return (
     LABELLED_HASH.test(value.text) &&
     /cache|restore|linux|macos|darwin|windows|ubuntu/i.test(before + value.text)
