@@ -6,7 +6,7 @@ import type { Scope } from "./scope.ts";
 import type { Digest, HistoryFile } from "./source.ts";
 
 /** Raise this when the same file would give another digest, by a change here or in redaction. */
-const VERSION = 3;
+const VERSION = 4;
 
 type Entries = Map<string, { signature: string; digest: Digest }>;
 

@@ -14,6 +14,9 @@ const EARLIER_RESULT_LENGTH = 1200;
 /** For each text, and each string of an input. */
 const MAX_LENGTH = 20_000;
 const CUT_NOTE = "\n[cut]";
+/** Without it, a replay would edit files where the recorded agent could not. */
+const PLAN_MODE_NOTE =
+  "\n\n(Sent in plan mode: until the user approves a plan through ExitPlanMode, change nothing but the plan file.)";
 
 export interface ConversationOptions {
   /** The ID of an entry. The 40 calls before it come with their results. */
@@ -34,9 +37,7 @@ export function entriesOf(
   timeline: Timeline,
   { resultsBefore, circumstances }: ConversationOptions,
 ): Recorded[] {
-  const steps = Array.from({ length: timeline.position }, (_, position) =>
-    timeline.stepsAt(position).map((step) => ({ ...step, position })),
-  ).flat();
+  const steps = Array.from({ length: timeline.position }, (_, position) => timeline.stepsAt(position)).flat();
   // The sort is stable, so a request stays ahead of the steps at its position.
   const all: Placed[] = [...requestsOf(timeline), ...steps].sort((a, b) => a.position - b.position);
   const end = all.findIndex(({ id }) => id === resultsBefore);
@@ -73,8 +74,9 @@ function requestsOf(timeline: Timeline): (Request & { position: number })[] {
   return marks.flatMap((mark) => {
     const { position } = mark;
     if (mark.kind === "words") {
-      const user =
+      const typed =
         mark.via === "command" && mark.command ? `/${admit(mark.command, 200)} ${mark.text}` : mark.text;
+      const user = mark.inPlanMode ? typed + PLAN_MODE_NOTE : typed;
       return [{ id: mark.id, time: mark.time, user, position }];
     }
     if (!mark.request) return [];

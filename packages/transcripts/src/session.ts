@@ -20,8 +20,8 @@ export interface Turn {
   answers?: string;
   /** It came with an image, which is not kept. */
   needsImage?: true;
-  /** The last few calls between this turn and the next. */
-  calls?: { tool: string; subject: string }[];
+  /** The agent's last few calls and its latest words among them, in short. The last is the step that the turn answers. */
+  before?: ({ tool: string; subject: string } | { text: string })[];
 }
 
 export interface Session {

@@ -19,6 +19,9 @@ export type Step = {
   copiedFrom?: string;
 } & ({ text: string } | (ToolCall & { key: CallKey; cwd?: string; branch?: string }));
 
+/** A step with the position of its record. */
+export type PlacedStep = Step & { position: number };
+
 /** How a host names a call in its result. The record tells calls apart whose IDs were scrubbed. */
 export interface CallKey {
   call: string;
@@ -35,6 +38,8 @@ export interface Words extends Pick<Turn, "id" | "inherited" | "via" | "command"
   time: number;
   text: string;
   needsImage?: boolean;
+  /** Typed while the host let the agent only read and plan. */
+  inPlanMode?: boolean;
   /** The call that the words were typed at. */
   about?: CallKey;
   /** The position at which they were typed, if the agent got them later. */
@@ -129,18 +134,20 @@ export class Timeline<Reference = unknown> {
     if (index >= 0) this.marks.splice(index, 1);
   }
 
-  stepsAt(position: number): Step[] {
-    return this.parser.steps(this.records[position] as Reference, position);
+  stepsAt(position: number): PlacedStep[] {
+    return this.parser
+      .steps(this.records[position] as Reference, position)
+      .map((step) => ({ ...step, position }));
   }
 
   /** The steps from `start` up to `end`, the latest first. */
-  *stepsBefore(end: number, start = 0): Generator<Step> {
+  *stepsBefore(end: number, start = 0): Generator<PlacedStep> {
     for (let position = end - 1; position >= Math.max(start, end - MAX_LOOK_BACK); position--) {
       yield* this.stepsAt(position).toReversed();
     }
   }
 
-  lastStep(end: number, start = 0): Step | undefined {
+  lastStep(end: number, start = 0): PlacedStep | undefined {
     const [step] = this.stepsBefore(end, start);
     return step;
   }
@@ -150,7 +157,7 @@ export class Timeline<Reference = unknown> {
     return this.lastStep(end, start) === undefined;
   }
 
-  findCall(key: CallKey, end = this.position): (Step & ToolCall) | undefined {
+  findCall(key: CallKey, end = this.position): (PlacedStep & ToolCall) | undefined {
     for (const step of this.stepsBefore(end)) if ("tool" in step && isSameCall(step.key, key)) return step;
     return undefined;
   }

@@ -1,6 +1,7 @@
 import { readConversation } from "@ochre/transcripts";
 import { expect, test } from "vitest";
 import {
+  APP,
   assistant,
   fixture,
   harvestTranscript,
@@ -196,10 +197,53 @@ test.each([{}, { planContent: "# Plan" }])("a re-sent plan is a request but no t
   ]);
 });
 
-test("a turn lists its last five calls, cut short", async () => {
-  const commands = ["a", "b", "c", "d", "e", "f ".repeat(999)];
-  const { turns } = await sessionOf([user("Begin"), ...commands.map(bash), assistant("Done")]);
-  expect(turns[0].calls).toEqual(
-    commands.slice(1).map((each) => ({ tool: "Bash", subject: each.slice(0, 200) })),
+test("a turn lists the last four calls before it and the latest words, cut short", async () => {
+  const commands = ["a", "b", "c", "d", "e ".repeat(999)];
+  const closing = `Done. ${"And more. ".repeat(999)}Shall I push?`;
+  const [, { before }] = (
+    await sessionOf([
+      user("Begin"),
+      ...commands.map(bash),
+      assistant("Nearly"),
+      assistant(closing),
+      user("No"),
+    ])
+  ).turns;
+  expect(before).toEqual([
+    ...commands.slice(1).map((each) => ({ tool: "Bash", subject: each.slice(0, 200) })),
+    { text: expect.stringMatching(/^Done\..{300,400}Shall I push\?$/) },
+  ]);
+});
+
+test("what led up to a turn ends at the step that it answers, wherever that lies", async () => {
+  const lastSeen = async (...records) =>
+    (await sessionOf(records)).turns.map(({ before }) => before?.map(({ subject, text }) => subject ?? text));
+  const plan = user("Implement the following plan:\n\nSteps");
+  expect(await lastSeen(plan, bash("git stash"), interrupted(), user("No stashing"))).toEqual([
+    ["git stash"],
+  ]);
+  const queued = ["Not there", "Really"].map((words) => queue("enqueue", words));
+  expect(
+    await lastSeen(user("Begin"), bash("seen"), ...queued, bash("unseen"), queue("remove"), queue("remove")),
+  ).toEqual([undefined, ["seen"], ["seen"]]);
+  const edit = (id, file) =>
+    toolUse(id, "Edit", { file_path: `${APP}/${file}`, old_string: "old", new_string: "as any" });
+  expect(
+    await lastSeen(
+      user("Begin"),
+      edit("1", "a.ts"),
+      edit("2", "b.ts"),
+      bash("ls"),
+      rejected("2", "No casts"),
+    ),
+  ).toEqual([undefined, ["a.ts", "b.ts | as any"]]);
+  expect((await lastSeen(user("Begin"), edit("1", ".env"), rejected("1", "No")))[1][0]).not.toContain(
+    "as any",
   );
+});
+
+test("a replay is told that a request was sent in plan mode, and the user's words stay as typed", async () => {
+  const session = await sessionOf([user("Add a cart", { permissionMode: "plan" }), assistant("A plan")]);
+  expect(session.turns[0].prompt).toBe("Add a cart");
+  expect((await readConversation(session))[0].user).toMatch(/^Add a cart\n\n.*plan mode/);
 });

@@ -70,7 +70,7 @@ function withoutText(opening: string, files: string[]): string {
   return [opening.trimEnd(), LEFT_OUT, ...target].join(" ");
 }
 
-function stringsIn(value: unknown): string[] {
+export function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   return Array.isArray(value) || isFields(value) ? Object.values(value).flatMap(stringsIn) : [];
 }

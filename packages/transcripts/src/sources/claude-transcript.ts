@@ -135,6 +135,11 @@ export class Transcript extends Scan {
     this.id = stringOf(record.sessionId) ?? this.id;
     this.family ??= stringOf(fieldsOf(record.forkedFrom).sessionId);
     const id = stringOf(record.uuid) ?? fingerprint([this.id, this.lines.place().offset]);
-    return { id, time: this.time, inherited: Boolean(record.forkedFrom) };
+    return {
+      id,
+      time: this.time,
+      inherited: Boolean(record.forkedFrom),
+      inPlanMode: record.permissionMode === "plan",
+    };
   }
 }
