@@ -78,6 +78,10 @@ const SECRET_CALLS = [
   ["shell", { command: ["bash", "-lc", `apply_patch <<'EOF'\n${patch(".env")}\nEOF`] }, ""],
   shell("git grep -C1 x HEAD", `HEAD:.env-${PLAIN}:1\nHEAD:.env:x ${PLAIN}\nHEAD:.env-a=${PLAIN}`),
   shell("git show HEAD:.env.local", PLAIN),
+  shell("diff -r old new", `diff -r old/.env new/.env\n1c1\n< ${PLAIN}\n---\n> ${PLAIN}`),
+  shell("rg --json x", JSON.stringify({ data: { path: { text: "api/.env" }, lines: { text: PLAIN } } })),
+  ["mcp__terminal__run", { script: "cat .env | head" }, PLAIN],
+  ["mcp__editor__changes", {}, JSON.stringify({ diff: `diff --git a/.env b/.env\n+${PLAIN}` }, null, 1)],
   shell("cat ~/.ssh/id_ed25519", PLAIN),
   shell(
     "git diff",
@@ -156,6 +160,10 @@ test("withholding twice changes nothing, and ordinary calls stay whole", () => {
   for (const [tool, input, result] of [
     shell("grep -rn process.env src 2>&1", "src/env.ts:1:process.env.PORT"),
     shell("ls -a", ".env\n.git\n1-notes.md"),
+    shell(
+      "cat package.json",
+      '{"scripts": {"dev": "NODE_ENV=dev node --env-file .env", "a": "dotenv -e api/.env"}}',
+    ),
     ["Read", { file_path: "Makefile" }, "CC=gcc"],
     ["Write", { file_path: ".gitignore", content: ".env" }, "ok"],
   ]) {

@@ -3,14 +3,16 @@ import { isSecretFile, secretFilesIn } from "./files.ts";
 export const LEFT_OUT = "[left out: may hold secrets]";
 
 /** Opens one file's part of a diff, a patch, or the output of `head` or `tail`. */
-const SECTION = /^(?:diff --git |\+\+\+ |==> |\*\*\* (?:(?:Add|Update|Delete) File:|End Patch))/;
+const SECTION = /^(?:diff -|Index: |\+\+\+ |==> |\*\*\* (?:(?:Add|Update|Delete) File:|End Patch))/;
 /** The places where the path may end in a search's `path:12:text`, or `path-12-text` for context. */
 const AFTER_PATH = /:(?!$)|-\d+-/g;
 const MAX_PATH_LENGTH = 300;
 /** A match under a heading that names its file. */
 const NUMBERED = /^\s*(?:Line )?\d+[:-]|^--$/;
 /** A line of an environment file, printed by something that does not say which file it read. */
-const VARIABLE = /^([ \t]*(?:\d+[: \t→-][ \t]*)?[+-]?(?:export |declare -x )?[A-Z][A-Z\d_]+=).+/gm;
+const VARIABLE = /^([ \t]*(?:\d+[: \t→-][ \t]*)?(?:[+-]|[<>] )?(?:export |declare -x )?[A-Z][A-Z\d_]+=).+/gm;
+
+const OPENS_JSON = /^\s*(?:\{\s*"|\[\s*[{"])/;
 
 /** Leaves out the parts of a diff or a patch that belong to files of secrets. */
 export function withholdSections(text: string): string {
@@ -27,6 +29,20 @@ export function withholdSections(text: string): string {
 
 /** Leaves out what a search, a diff or a script printed from files of secrets that its call did not name. */
 export function withholdOutput(text: string): string {
+  if (OPENS_JSON.test(text) && quotesSecretFile(text)) return LEFT_OUT;
+  return withholdLines(text).replace(VARIABLE, `$1${LEFT_OUT}`);
+}
+
+/** JSON, as from an MCP server, keeps a file's name apart from its text. It may have been cut, so it is not parsed. */
+function quotesSecretFile(json: string): boolean {
+  const lines = json.replace(/\\[nr]|\\?"/g, "\n");
+  return (
+    lines.split("\n").some((line) => !line.includes(" ") && isSecretFile(line)) ||
+    withholdLines(lines) !== lines
+  );
+}
+
+function withholdLines(text: string): string {
   const lines = withholdSections(text).split("\n");
   const sources = lines.map(secretSourceOf);
   const searched = new Set(sources);
@@ -37,7 +53,7 @@ export function withholdOutput(text: string): string {
     isUnderHeading = !source && isSecretFile(line.trimEnd().replace(/:$/, ""));
     return source ? `${source}:${LEFT_OUT}` : line;
   });
-  return kept.join("\n").replace(VARIABLE, `$1${LEFT_OUT}`);
+  return kept.join("\n");
 }
 
 /** The path that a search put before a line, if it is that of a file of secrets. */

@@ -56,7 +56,11 @@ function inspect(call: ToolCall): { input: ToolCall["input"]; isSecret: boolean 
     return { input, isSecret: isSecret && toolName(call.tool) !== "Glob" };
   }
   const paths = kind === "write" ? pathsOf(call) : stringsIn(input);
-  if (!paths.some(isSecretFile)) return { input, isSecret: false };
+  if (!paths.some(isSecretFile)) {
+    // An MCP server may take a command or a script under any key.
+    const isMentioned = kind === "other" && paths.some((text) => secretFilesIn(text).length > 0);
+    return { input, isSecret: isMentioned };
+  }
   const keep = (text: string) => {
     if (text.trimStart().startsWith("*** Begin Patch")) return withholdSections(text);
     return paths.includes(text) && isSecretFile(text) ? text : LEFT_OUT;
