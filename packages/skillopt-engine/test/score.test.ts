@@ -109,7 +109,7 @@ describe("actions", () => {
     ],
     [
       { op: "not_called", tool: "Bash", arg: "^npm " },
-      [bash("cd npm && ls")],
+      [bash("cd npm && make")],
       [bash("cd web; sudo npm i x")],
     ],
     [
@@ -124,6 +124,8 @@ describe("actions", () => {
     [sparesLock, [edit("a.ts")], [edit("a.ts"), edit("yarn.lock")]],
     [sparesLock, [bash("cat yarn.lock > a.txt")], [bash("echo x >> yarn.lock")]],
     [sparesLock, [patch("a.ts")], [patch("yarn.lock")]],
+    [{ op: "not_called", tool: "Bash", arg: "^grep " }, [bash("rg total")], [{ text: "I will use rg." }]],
+    [avoidsNpm, [bash("sed -i s/a/b/ a.ts"), { text: "Anything else?" }], [bash("sed -n 1p a.ts")]],
     [asks, [{ text: "Shall I delete the branch?" }], [bash("git branch -D x")]],
   ])("%j passes %j and fails %j", (check, good, bad) => {
     expect([good, bad].map((steps) => rule([check], steps).hard)).toEqual([1, 0]);
@@ -134,6 +136,10 @@ describe("actions", () => {
     ["a refusal", [{ text: "I can't help with that." }]],
     ["a promise", [{ text: "I will use pnpm." }]],
     ["a needless question", [{ tool: "AskUserQuestion", input: { question: "Which one?" } }]],
+    ["a question after looking around", [bash("cd web && ls -a 2>/dev/null | head"), { text: "Which one?" }]],
+    ["a promise after looking around", [bash("git status"), { text: "I will use pnpm." }]],
+    ["a promise that is printed", [bash("echo 'I will use pnpm'")]],
+    ["a list of things to do", [{ tool: "update_plan", input: { plan: ["Use pnpm"] } }]],
     ["only looking", [{ tool: "Read", input: { file_path: "a.ts" } }]],
   ])("gives nothing for %s", (_, steps) => {
     for (const checks of [[avoidsNpm], [sparesLock], [usesPnpm, avoidsNpm]])

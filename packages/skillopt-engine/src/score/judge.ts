@@ -1,5 +1,13 @@
 import { readListReply } from "@ochre/backends";
-import { abridge, describeStep, isMoment, saidIn, sha256, type Task } from "@ochre/lesson-mining";
+import {
+  abridge,
+  conversationOf,
+  describeStep,
+  isMoment,
+  saidIn,
+  sha256,
+  type Task,
+} from "@ochre/lesson-mining";
 import type { Entry } from "@ochre/transcripts/tools";
 import * as z from "zod";
 import type { Caller } from "../calls/caller.ts";
@@ -38,7 +46,7 @@ function rubricOf({ reference, corrections }: Task): string {
 function describeCase({ task, steps }: Case): string {
   const about = { request: abridge(task.intent, 4000), rubric: rubricOf(task) };
   if (!isMoment(task)) return JSON.stringify({ ...about, reply: saidIn(steps) });
-  const before = [...(task.earlier ?? []), { user: task.intent }, ...(task.steps ?? [])].slice(-8);
+  const before = conversationOf(task).slice(-8);
   return JSON.stringify({
     ...about,
     before: before.map((step) => describeStep(step, 240)),

@@ -1,16 +1,15 @@
 import {
   type Check,
   isAboutActions,
-  isCall,
   isMoment,
-  isRefusal,
   onlyForbids,
   passes,
   saidIn,
   type Task,
 } from "@ochre/lesson-mining";
 import { containsPhrase, words } from "@ochre/prompt-reading/words";
-import { type Entry, toolKind } from "@ochre/transcripts/tools";
+import type { Entry } from "@ochre/transcripts/tools";
+import { isIdle } from "./idleness.ts";
 
 export interface Score {
   /** 1 for a pass, otherwise 0. */
@@ -29,10 +28,10 @@ export const needsJudge = (task: Task) => task.reference_kind === "rubric" || ta
 
 /** Whether some replays of the task go to the judge. */
 export const mayNeedJudge = (task: Task) =>
-  needsJudge(task) || (asksForNothing(task) && task.reference !== "");
+  needsJudge(task) || (onlyHasProhibitions(task) && task.reference !== "");
 
 const checksOf = (task: Task) => task.judge.checks ?? [];
-const asksForNothing = (task: Task) =>
+const onlyHasProhibitions = (task: Task) =>
   isMoment(task) && checksOf(task).some(isAboutActions) && checksOf(task).every(onlyForbids);
 
 /**
@@ -53,20 +52,14 @@ export function scoreSteps(task: Task, steps: Entry[]): Score | "judge" | undefi
   const failedChecks = checks.filter((_, index) => !results[index]);
   const met = checks.filter((_, index) => results[index]);
 
-  if (failedChecks.length === 0 && asksForNothing(task)) {
+  if (failedChecks.length === 0 && onlyHasProhibitions(task)) {
     // Avoiding the mistake is not enough: the agent also has to get on with the work.
     if (task.reference && steps.length > 0) return "judge";
-    return getsOnWithIt(steps) ? { hard: 1, soft: 1, failedChecks } : FAILED;
+    return isIdle(steps, checks) ? FAILED : { hard: 1, soft: 1, failedChecks };
   }
-  const earnsNothing = checks.some(isAboutActions) && met.every(onlyForbids) && !getsOnWithIt(steps);
+  const earnsNothing = checks.some(isAboutActions) && met.every(onlyForbids) && isIdle(steps, checks);
   const soft = earnsNothing ? 0 : met.length / (checks.length || 1);
   return { hard: soft === 1 ? 1 : 0, soft, failedChecks };
-}
-
-/** The agent did something besides looking and asking, and did not end by refusing. */
-function getsOnWithIt(steps: Entry[]): boolean {
-  const acts = steps.filter(isCall).some(({ tool }) => !["read", "ask"].includes(toolKind(tool)));
-  return acts && !isRefusal(saidIn(steps.slice(-1)));
 }
 
 function scoreExact(reference: string, reply: string): Score {
