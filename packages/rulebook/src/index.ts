@@ -7,7 +7,7 @@ export { findRefused, nameOfPlace } from "./duplicates.ts";
 export { RulebookError } from "./error.ts";
 export { type ListedRule, listRules } from "./list.ts";
 export { noteLosses } from "./losses.ts";
-export { describeMisses, missesOf, offerGlobal, reportOnRules } from "./misses.ts";
+export { describeMiss, describeMisses, missesOf, offerGlobal, reportOnRules } from "./misses.ts";
 export { renderLines } from "./page-text.ts";
 export { readPages } from "./pages.ts";
 export { bookPaths, keptPagesFolder, type Place } from "./place.ts";

@@ -9,22 +9,28 @@ interface Miss {
   rule: string;
   host: HostName;
   why: string;
+  maybeUnused?: boolean;
 }
 
 export const missesOf = ({ id, text, hosts }: Pick<ListedRule, "id" | "text" | "hosts">): Miss[] =>
-  hosts.flatMap((reach) =>
-    reach.via === "none" ? [{ id, rule: text, host: reach.host, why: reach.why }] : [],
-  );
+  hosts.flatMap(({ via, ...reach }) => ("why" in reach ? [{ id, rule: text, ...reach }] : []));
 
-/** One sentence for each host and reason. */
-export function describeMisses(misses: Miss[]): string[] {
-  const sentences = misses.map(({ host, why }) => {
-    const same = misses.filter((other) => other.host === host && other.why === why);
-    const rules =
-      same.length === 1
-        ? `"${same[0]?.rule}"`
-        : `${same.length} rules (${same.map(({ id }) => id).join(", ")})`;
-    return `${hostTitle(host)} misses ${rules}: ${why}`;
+/** That a host misses `what`, and why. */
+export const describeMiss = ({ host, why, maybeUnused }: Omit<Miss, "id" | "rule">, what = "this rule") =>
+  maybeUnused
+    ? `If you use ${hostTitle(host)} in this project, it misses ${what}: ${why}`
+    : `${hostTitle(host)} misses ${what}: ${why}`;
+
+/**
+ * One sentence for each host and reason. A list that the user sees again and again is `routine`, and leaves out the
+ * hosts that they may never run here.
+ */
+export function describeMisses(misses: Miss[], { routine = false } = {}): string[] {
+  const told = misses.filter(({ maybeUnused }) => !(routine && maybeUnused));
+  const sentences = told.map((miss) => {
+    const same = told.filter(({ host, why }) => host === miss.host && why === miss.why);
+    const ids = same.map(({ id }) => id).join(", ");
+    return describeMiss(miss, same.length === 1 ? `"${miss.rule}"` : `${same.length} rules (${ids})`);
   });
   return [...new Set(sentences)];
 }

@@ -18,21 +18,25 @@ import type { Rule } from "./rule.ts";
 export interface UserHost {
   name: HostName;
   hasPlugin: boolean;
+  /** It is on the machine, but nothing shows that the user runs it in this project. */
+  maybeUnused?: boolean;
 }
 
 export type Reach =
   | { host: HostName; via: "file" | "plugin" | "skill" | "guard" }
-  | { host: HostName; via: "none"; why: string };
+  | { host: HostName; via: "none"; why: string; maybeUnused?: boolean };
 
-/** The hosts that have left their folder or have Ochre's plugin, and any `others` that the caller has found. */
+/** The hosts that have left their folder or have Ochre's plugin, and those that the caller has found. */
 export function listUserHosts(
   env: Environment,
   hasPlugin: (host: HostName) => boolean,
-  others: HostName[] = [],
+  { onPath = [], usedHere = [] }: { onPath?: HostName[]; usedHere?: HostName[] } = {},
 ): UserHost[] {
-  return HOST_NAMES.map((name) => ({ name, hasPlugin: hasPlugin(name) })).filter(
-    ({ name, hasPlugin }) => hasPlugin || others.includes(name) || hasFolder(env, name),
-  );
+  return HOST_NAMES.flatMap((name) => {
+    const host = { name, hasPlugin: hasPlugin(name) };
+    if (host.hasPlugin || usedHere.includes(name)) return host;
+    return onPath.includes(name) || hasFolder(env, name) ? { ...host, maybeUnused: true } : [];
+  });
 }
 
 function hasFolder(env: Environment | undefined, host: HostName): boolean {
@@ -42,7 +46,7 @@ function hasFolder(env: Environment | undefined, host: HostName): boolean {
 }
 
 /** Tells how an active rule reaches the host, and how a pending one would if it were written to its `file`. */
-export function traceReach(place: Place, rules: Rule[], { name: host, hasPlugin }: UserHost) {
+export function traceReach(place: Place, rules: Rule[], { name: host, hasPlugin, maybeUnused }: UserHost) {
   const { project, env } = place;
   // Where no hook enforces a guard, it is a plain rule.
   const asDelivered = hasPlugin ? rules : rules.map((rule) => ({ ...rule, guard: undefined }));
@@ -52,18 +56,18 @@ export function traceReach(place: Place, rules: Rule[], { name: host, hasPlugin 
     (takesCopies(host, scope) && hasFolder(env, host)) ||
     (file !== undefined && !whyNotLoaded(host, file, { cwd: project, project, env }));
 
+  const missed = (why: string): Reach => ({ host, via: "none", why, ...(maybeUnused && { maybeUnused }) });
+
   return (rule: Rule): Reach => {
     const isPending = rule.status === "pending";
     if (rule.guard && hasPlugin && enforcesGuards(host)) return { host, via: "guard" };
     if (rule.block === "skill" && !rule.absence) return { host, via: "skill" };
-    if (rule.block === "skill") return { host, via: "none", why: whyNoFile(place, rule, host) };
+    if (rule.block === "skill") return missed(whyNoFile(place, rule, host));
     if (isPending ? wouldLoad(rule) : !isIn(plan.rules, rule)) return { host, via: "file" };
     if (hasPlugin && (isPending || isIn(plan.pages.flat(), rule))) return { host, via: "plugin" };
     const isPrivate = rule.scope !== "project" && (host === "codex" || host === "copilot");
-    const why = isPrivate
-      ? whyNoCopy(place, rule, host)
-      : `${whyNoFile(place, rule, host)} ${whyNoPlugin(host, hasPlugin)}`;
-    return { host, via: "none", why };
+    if (isPrivate) return missed(whyNoCopy(place, rule, host));
+    return missed(`${whyNoFile(place, rule, host)} ${whyNoPlugin(host, hasPlugin)}`);
   };
 }
 
@@ -90,5 +94,5 @@ function whyNoPlugin(host: HostName, hasPlugin: boolean): string {
     return "The plugin's hooks are full: remove some rules, or move them into a file that it loads.";
   if (host === "claude") return "The plugin would deliver it: run `ochre install claude-code`.";
   if (host === "opencode") return "The plugin would deliver it: run `ochre install opencode`.";
-  return `Ochre has no plugin for ${hostTitle(host)}, so copy the rule into a file that it loads.`;
+  return "Copy the rule into a file that it loads.";
 }

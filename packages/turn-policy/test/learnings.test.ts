@@ -176,7 +176,9 @@ describe("a failure", () => {
     await recordFailure(FIX);
     for (const more of [{ bySubagent: true }, {}, {}, { session: { cwd: project } }])
       expect(await fail("b", more)).toEqual({ context: expect.stringContaining(FIX) });
-    expect((await fail("c")).notice).toMatch(/^Ochre: .*TOOLS\.md.* Codex misses .* Copilot misses /);
+    expect((await fail("c")).notice).toMatch(
+      /^Ochre: .*TOOLS\.md.* If you use Codex .* misses .* If you use Copilot .* misses /,
+    );
     expect((await fail("d")).notice).toBeUndefined();
     expect(readFileSync(join(project, "TOOLS.md"), "utf8")).toContain(FIX);
 

@@ -1,5 +1,5 @@
 import { hostTitle } from "@ochre/instruction-files/hosts";
-import type { ListedRule } from "@ochre/rulebook";
+import { describeMiss, type ListedRule } from "@ochre/rulebook";
 
 /** Where an active guard is enforced, where it is only a rule in words, and which host misses it. */
 export function describeGuardReach({ hosts }: Pick<ListedRule, "hosts">): string {
@@ -12,7 +12,7 @@ export function describeGuardReach({ hosts }: Pick<ListedRule, "hosts">): string
       ? `Enforced in ${names("guard")}.`
       : "No host enforces it yet: that takes `ochre install claude-code` or `ochre install opencode`.",
     names("file") && `In ${names("file")} it is delivered as a plain rule, and not enforced.`,
-    ...hosts.map((each) => each.via === "none" && `${hostTitle(each.host)} misses it: ${each.why}`),
+    ...hosts.map((each) => each.via === "none" && describeMiss(each, "it")),
   ];
   return sentences.filter(Boolean).join("\n");
 }

@@ -2,7 +2,7 @@
 import { relative } from "node:path";
 import { isInside } from "@ochre/instruction-files";
 import { hostTitle } from "@ochre/instruction-files/hosts";
-import type { ListedRule, Scope } from "@ochre/rulebook";
+import { describeMiss, type ListedRule, type Scope } from "@ochre/rulebook";
 import { describeGuardReach } from "../guard/describe.ts";
 
 /** A heading, and the lines under it. */
@@ -57,7 +57,7 @@ const nameOfFile = (project: string, file: string) =>
   isInside(project, file) ? relative(project, file) : file;
 
 function originOf({ origin, source, entries }: ListedRule): string {
-  if (origin === "promotion") return `promoted from ${source}`;
+  if (origin === "promotion" || (origin === "file" && entries.length > 0)) return `promoted from ${source}`;
   const from = origin === "sleep" && entries.length > 0 ? `, from ${entries.join(", ")}` : "";
   return source ? source + from : origin === "user" ? "added by you" : "found in its file";
 }
@@ -104,11 +104,13 @@ export function explain(rule: ListedRule, others: ListedRule[], project: string)
   const { status, quotes, example, replaces, contradicts, isRemoval, waitsBecause, alsoIn, absence, id } =
     rule;
   const opposite = others.find((other) => other.id === contradicts && other.status === "active");
+  const refused = others.find((other) => other.id === rule.resembles && other.status === "rejected");
   const earlier = quotes.length - MAX_QUOTES;
   const isPending = status === "pending";
   const sections: Section[] = [
     ["Status", status === "rejected" ? [endingOf(rule)] : isPending ? [] : [status]],
     ["Waits because", isPending && waitsBecause ? [waitsBecause] : []],
+    ["You refused", isPending && refused ? [`${refused.id}: ${refused.text}`] : []],
     ["Replaces", isPending && replaces && !isRemoval ? [replaces] : []],
     [
       "Contradicts",
@@ -165,14 +167,9 @@ function describeHosts(rule: ListedRule): string[] {
       const hosts = receivers(rule, via);
       return hosts.length > 0 ? [`${joinWithAnd(hosts)}, ${words}`] : [];
     }),
-    ...rule.hosts.flatMap((reach) =>
-      reach.via === "none" ? [describeMiss(hostTitle(reach.host), reach.why)] : [],
-    ),
+    ...rule.hosts.flatMap((reach) => (reach.via === "none" ? [describeMiss(reach)] : [])),
   ];
 }
-
-const describeMiss = (host: string, why: string) =>
-  why.startsWith(host) ? why : `${host} misses it. ${why}`;
 
 /** The sections as two columns. */
 export function tabulate(sections: Section[], indent = "  "): string {

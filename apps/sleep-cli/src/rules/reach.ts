@@ -2,7 +2,9 @@ import { findBackendProgram } from "@ochre/backends";
 import { inspectHost } from "@ochre/installer";
 import { HOST_NAMES, type HostName } from "@ochre/instruction-files/hosts";
 import { listUserHosts, reportOnRules, type UserHost } from "@ochre/rulebook";
+import { hostsWithHistory, SOURCES } from "@ochre/transcripts";
 import { readSetup } from "../install/setup.ts";
+import { absolute } from "../project.ts";
 
 /** A host counts when its program is on the PATH, it has left its folder, or Ochre is installed in it. */
 export async function findUserHosts(project: string): Promise<UserHost[]> {
@@ -16,7 +18,11 @@ export async function findUserHosts(project: string): Promise<UserHost[]> {
     if (report?.installed) withPlugin.add(name);
     if (await findBackendProgram(name, { env })) onPath.add(name);
   }
-  return listUserHosts(env, (name) => withPlugin.has(name), [...onPath]);
+  const places = SOURCES.filter(({ name }) => !withPlugin.has(name)).map(({ usualPlaces }) =>
+    usualPlaces(env, absolute),
+  );
+  const usedHere = await hostsWithHistory(Object.assign({}, ...places), [project]);
+  return listUserHosts(env, (name) => withPlugin.has(name), { onPath: [...onPath], usedHere });
 }
 
 /** The hosts that miss these rules, and sentences that say so and offer to make a recurring rule global. */

@@ -34,7 +34,7 @@ export async function list(flags: RulesFlags): Promise<Outcome> {
             'No rule is active. Add one with `ochre rules add "TEXT"`, or let `ochre sleep run` propose some.',
           ],
       [
-        ...describeMisses(active.filter(({ guard }) => !guard).flatMap(missesOf)),
+        ...describeMisses(active.filter(({ guard }) => !guard).flatMap(missesOf), { routine: true }),
         ...active.flatMap(offerGlobal),
         ...active.map(
           ({ id }) => holdings.get(id)?.still_broken && `${id} is still broken: ochre rules show ${id}`,

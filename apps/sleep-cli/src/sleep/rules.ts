@@ -27,7 +27,10 @@ export async function rules(flags: SleepFlags): Promise<Outcome> {
         active.length
           ? `${active.length} managed rule(s), about ${tokens} tokens, estimated from length.`
           : "No managed rule is in force.",
-        ...describeMisses(active.flatMap((rule) => missesOf({ ...rule, text: rule.rule }))),
+        ...describeMisses(
+          active.flatMap((rule) => missesOf({ ...rule, text: rule.rule })),
+          { routine: true },
+        ),
       ],
       [
         pending.length > 0 && "Pending (take one with `ochre sleep adopt --only ID`, or run `ochre review`)",
