@@ -1,5 +1,7 @@
-import { mkdirSync, renameSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, renameSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { projectStateFolder } from "@ochre/session-state";
 import { put, startFakeModel } from "@ochre/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { compatibleServer, withCli } from "./cli.ts";
@@ -19,7 +21,7 @@ function typeInClaude({ env, project }, word, cwd = project) {
     ].map((record) => ({ ...record, cwd, timestamp: ago(30 - index) })),
   );
   const folder = join(env.CLAUDE_CONFIG_DIR, "projects", cwd.replace(/[^A-Za-z0-9]/g, "-"));
-  put(join(folder, `${word}.jsonl`), jsonl(records));
+  return put(join(folder, `${word}.jsonl`), jsonl(records));
 }
 
 function typeInCodex({ env, project }, word) {
@@ -92,4 +94,43 @@ it("keeps a moved project's history, unless another project has taken its place"
   expect(await harvest()).toMatchObject({ n_sessions: 1 });
   mkdirSync(cli.project);
   expect(await harvest()).toMatchObject({ n_sessions: 0 });
+});
+
+it("keeps the sessions of a removed work tree that a plugin or a night has seen", async () => {
+  const cli = withCli();
+  const git = (...args) => execFileSync("git", args, { cwd: cli.project, env: cli.env, stdio: "ignore" });
+  git("init");
+  git("-c", "user.name=Dev", "-c", "user.email=dev@example.com", "commit", "--allow-empty", "-m", "Start");
+  const useWorktree = async (name, meanwhile) => {
+    const folder = join(cli.home, name);
+    git("worktree", "add", folder);
+    typeInClaude(cli, name, folder);
+    await meanwhile(folder);
+    git("worktree", "remove", folder);
+  };
+  await cli.ochre(["sleep", "run"]);
+  await useWorktree("overnight", () => cli.ochre(["sleep", "run"]));
+  await useWorktree("by-day", (folder) => projectStateFolder(cli.env, folder));
+  typeInClaude(cli, "elsewhere", join(cli.home, "never-a-work-tree"));
+  expect(await cli.json(["sleep", "harvest"])).toMatchObject({ n_sessions: 2 });
+});
+
+it("tells a preview that finds only older sessions how to read them", async () => {
+  const cli = withCli();
+  utimesSync(typeInClaude(cli, "pnpm"), new Date(ago(9999)), new Date(ago(9999)));
+  const { stdout } = await cli.ochre(["sleep", "dry-run"]);
+  expect(stdout).toMatch(/1 older session.*run --backend claude --lookback-hours 0$/s);
+});
+
+it("says that Codex misses a rule only where it has sessions, and elsewhere only on a change", async () => {
+  const cli = withCli();
+  put(join(cli.project, "CLAUDE.md"), "# Shop\n");
+  typeInCodex({ ...cli, project: join(cli.home, "other") }, "bun");
+  const text = async (...args) => (await cli.ochre(["rules", ...args])).stdout;
+  expect(await text("add", "Store prices in cents.")).toMatch(
+    /^If you use Codex in this project, it misses/m,
+  );
+  expect(await text()).not.toContain("Codex");
+  typeInCodex(cli, "yarn");
+  expect(await text()).toMatch(/^Codex misses "Store prices in cents\.": .*CLAUDE\.md/m);
 });

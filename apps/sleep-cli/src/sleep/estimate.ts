@@ -25,15 +25,42 @@ export async function estimate(flags: SleepFlags): Promise<Outcome> {
   };
 }
 
+/** How to go from a preview to a real night. Where it read nothing, that is a night on the older history. */
+export function describeNextStep(
+  { messages, older_sessions }: NonNullable<NightReport["preview"]>,
+  cost: NightReport["estimate"],
+  flags: SleepFlags,
+): string[] {
+  if (older_sessions === 0) return messages > 0 ? describeRealNight(cost, flags) : [];
+  if (messages > 0)
+    return [...describeRealNight(cost, flags), "--lookback-hours 0 takes in the older sessions too."];
+  const whole = { ...flags, lookbackHours: 0 };
+  return [
+    `To preview them, with the cost of a real night: ${runCommand(whole)}`,
+    `To run a real night: ${runCommand(whole, cost.backend)}`,
+  ];
+}
+
 /** The command that runs a real night over the same sessions, and what it would cost. */
-export function describeRealNight(cost: NightReport["estimate"], flags: SleepFlags): string[] {
-  const { project, scope, source, lookbackHours, maxSessions } = flags;
-  const given = { project, scope, source, "lookback-hours": lookbackHours, "max-sessions": maxSessions };
+const describeRealNight = (cost: NightReport["estimate"], flags: SleepFlags) => [
+  `To run a real night: ${runCommand(flags, cost.backend)}`,
+  describeEstimate(cost),
+];
+
+function runCommand(
+  { project, scope, source, lookbackHours, maxSessions }: SleepFlags,
+  backend?: string,
+): string {
+  const given = {
+    backend,
+    project,
+    scope,
+    source,
+    "lookback-hours": lookbackHours,
+    "max-sessions": maxSessions,
+  };
   const kept = Object.entries(given).flatMap(([name, value]) =>
     value === undefined ? [] : [`--${name}`, String(value)],
   );
-  return [
-    `To run a real night: ${quote(["ochre", "sleep", "run", "--backend", cost.backend, ...kept])}`,
-    describeEstimate(cost),
-  ];
+  return quote(["ochre", "sleep", "run", ...kept]);
 }

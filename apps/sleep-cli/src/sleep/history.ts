@@ -15,14 +15,17 @@ const commaList = (name: string) =>
     .map((item) => item.trim().toLowerCase())
     .filter(Boolean);
 
-/** The folders whose sessions are read. A project that has moved keeps those of its former places. */
+/** The folders whose sessions are read. A project keeps those of its former places and removed work trees. */
 function foldersOf(context: Context): "all" | string[] {
   const { project, config } = context;
   if (config.projects === "all") return "all";
   const folders = config.projects === "invoked" ? [project] : config.projects.map(absolute);
   if (!folders.includes(project)) return folders;
+  // The plugins keep their own record, which has the work trees that came and went between two nights.
+  const stateDirs = [context.stateDir, projectStateFolder(context.env, project)];
+  const former = stateDirs.flatMap((stateDir) => formerLocations({ project, stateDir }));
   // A former place that exists again holds another project.
-  return [...folders, ...formerLocations(context).filter((place) => !existsSync(place))];
+  return [...folders, ...former.filter((place) => !existsSync(place))];
 }
 
 /** A project goes by its main work tree. An unknown folder that is gone may have been a work tree of any project. */

@@ -3,7 +3,7 @@ import { type NightResult, runNight } from "@ochre/skillopt-engine";
 import { type Outcome, paragraphs } from "../output.ts";
 import { REPEATS_VERSION, repeatsPath } from "../stats/repeats.ts";
 import { drive } from "./drive.ts";
-import { describeRealNight } from "./estimate.ts";
+import { describeNextStep } from "./estimate.ts";
 import type { SleepFlags } from "./flags.ts";
 import { announceNight } from "./morning.ts";
 import { refreshRunner } from "./schedule/runner.ts";
@@ -24,7 +24,7 @@ export async function run(flags: SleepFlags, { dryRun }: { dryRun: boolean }): P
         json: toJson(result),
         text: paragraphs(
           [summarise(result)],
-          simulated && preview?.messages ? describeRealNight(estimate, flags) : [],
+          simulated && preview ? describeNextStep(preview, estimate, flags) : [],
         ),
       };
     });

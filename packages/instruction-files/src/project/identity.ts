@@ -38,7 +38,9 @@ export function projectFolder(root: string, project: string): string {
   }
 
   const ids = [...otherIds(known), ...(id ? [id] : [])].slice(-KEPT.ids);
-  const seenAt = [...new Set([...(found?.seenAt ?? listWorktrees(here)), path, here])].slice(-KEPT.places);
+  const seenAt = [...new Set([...(found?.seenAt ?? []), ...listWorktrees(here), path, here])].slice(
+    -KEPT.places,
+  );
   const record = { name, path, ids, origin, seenAt };
   if (JSON.stringify(record) !== JSON.stringify(known)) keepRecord(root, record);
   return folder;

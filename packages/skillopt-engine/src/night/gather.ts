@@ -7,6 +7,7 @@ import {
   taskKey,
 } from "@ochre/lesson-mining";
 import { isAmong } from "../learnings/leads.ts";
+import { count } from "../report/wording.ts";
 import { type Cursor, readBank } from "../state.ts";
 import { takeGiven } from "./given-tasks.ts";
 import { HANDOFF, SHARE } from "./limits.ts";
@@ -93,7 +94,9 @@ async function gatherHistory(night: Night, history: History): Promise<GatheredHi
   return { history, harvest, bank, plan, cursor: Object.fromEntries(cursors), notes };
 }
 
-export const whyNothingToRead = ({ sessions }: Bank) =>
-  sessions.length > 0
-    ? "Nothing is new since the last night."
-    : "No session was found. A longer --lookback-hours (0 reads everything) or --scope all may find some.";
+export function whyNothingToRead({ sessions }: Bank, older = 0): string {
+  if (sessions.length > 0) return "Nothing is new since the last night.";
+  return older > 0
+    ? `No session was found in the look-back window. The history holds about ${count(older, "older session")}, which --lookback-hours 0 reads.`
+    : "No session was found in this project. --project or --scope all looks elsewhere, and --lookback-hours 0 further back.";
+}

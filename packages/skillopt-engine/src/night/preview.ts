@@ -1,8 +1,7 @@
 // What a night on history can say without a model.
 import { abridge, listCorrections, type Task } from "@ochre/lesson-mining";
 import type { Preview } from "../report/report.ts";
-import type { GatheredHistory } from "./gather.ts";
-import { whyNothingToRead } from "./gather.ts";
+import { type GatheredHistory, whyNothingToRead } from "./gather.ts";
 import { listTasks } from "./harvest-tasks.ts";
 import type { Night } from "./open.ts";
 
@@ -33,6 +32,7 @@ export async function preview({ options, settings }: Night, gathered: GatheredHi
       older_sessions: harvest.older ?? 0,
     },
     listed: tasks,
-    whyNone: plan.sessions.length > 0 ? `${cause}, so nothing is proposed.` : whyNothingToRead(bank),
+    whyNone:
+      plan.sessions.length > 0 ? `${cause}, so nothing is proposed.` : whyNothingToRead(bank, harvest.older),
   };
 }
