@@ -22,6 +22,8 @@ A lesson is one of these:
 
 Each lesson must be one concrete habit or fact that an agent can act on, and that this developer would be glad to see written in the project's instructions. Do not join different wishes under a broad heading such as "be careful" or "follow conventions". Do not make a lesson of bug reports, of facts or decisions about one task or feature, of a change of mind, or of an ordinary request that merely came up twice. Where a later remark reverses an earlier one, keep the later alone. Most remarks belong to no lesson: leave those out. A remark goes into one lesson at most.
 
+Each lesson becomes a rule of its own, so no two may overlap. Before you answer, compare them with each other and with the known lessons. A habit, the ban on its opposite and an exception to it are one lesson, and so are two wishes that the same action would satisfy.
+
 For each lesson, give:
 - "wish": what the developer wants, as one sentence in English
 - "remarks": the numbers of its remarks. Put first the one that best explains the wish by itself, then the next best
@@ -139,6 +141,9 @@ function chooseTraining(sides: Bank["sides"], members: Remark[], share: number):
   const families = [...new Set(members.map(({ family }) => family))];
   const wanted = Math.min(MOST_TRAINING, Math.max(1, Math.round(families.length * share)));
   const free = families.filter((family) => (sides[family] ?? "train") === "train");
-  const chosen = free.length > 0 ? free.slice(0, wanted) : families.slice(0, 1);
+  const [clearest = families[0] ?? "", ...others] = free;
+  // A session that trains is lost to every lesson as evidence, so after the clearest, those that already do come first.
+  const cheapest = others.toSorted((one, other) => Number(other in sides) - Number(one in sides));
+  const chosen = [clearest, ...cheapest].slice(0, wanted);
   return { ...sides, ...Object.fromEntries(chosen.map((family) => [family, "train"] as const)) };
 }

@@ -1,11 +1,12 @@
 import type { ModelRequest } from "@ochre/backends";
 import type { Session } from "@ochre/transcripts";
-import { lastReading } from "../bank/bank.ts";
+import { lastReading, withinLimits } from "../bank/bank.ts";
+import { turnOf } from "../bank/repeats.ts";
 import type { Bank, ReadSession } from "../bank/schema.ts";
 import { estimateTokens, latest } from "../text.ts";
 import type { Feedback, Miner } from "./ask.ts";
 import { type GroupingOptions, groupRemarks } from "./group.ts";
-import { familyOf, type Message, messagesOf } from "./messages.ts";
+import { familyOf, type Message, messagesOf, wasSentAgain } from "./messages.ts";
 import { batchMessages, findRemarks, readingRequest } from "./remarks.ts";
 
 /** What a night will read of its sessions. Working it out calls no model. */
@@ -23,6 +24,14 @@ export interface ReadingPlan {
 
 const sizeOf = ({ system, prompt }: ModelRequest) => estimateTokens(system + prompt);
 
+/** A fork names only its parent, and an old one not even that. The bank may know the original from an earlier night. */
+function withKnownFamily({ sessions, remarks }: Bank, session: Session): Session {
+  const turns = new Set(session.turns.map(({ id }) => id));
+  const relative =
+    sessions.find(({ id }) => id === session.family) ?? remarks.find((remark) => turns.has(turnOf(remark)));
+  return relative ? { ...session, family: relative.family } : session;
+}
+
 /** Plans to read every message that the bank has not seen, oldest first, as far as the limits allow. */
 export function planReading(
   bank: Bank,
@@ -33,8 +42,11 @@ export function planReading(
   const readUntil = new Map(bank.sessions.map(({ id, readUntil }) => [id, readUntil]));
   const unread = harvested
     .filter(({ id, turns }) => turns.some(({ at }) => at > (readUntil.get(id) ?? "")))
+    .map((session) => withKnownFamily(bank, session))
     .sort((one, other) => (one.startedAt + one.id < other.startedAt + other.id ? -1 : 1));
-  const messages = unread.flatMap((session) => messagesOf(session, feedback, readUntil.get(session.id)));
+  const messages = unread
+    .flatMap((session) => messagesOf(session, feedback, readUntil.get(session.id)))
+    .filter((message) => !wasSentAgain(message, harvested));
   const all = batchMessages(messages);
   const batches: Message[][] = [];
   let tokens = 0;
@@ -90,5 +102,6 @@ export async function findLessons(
       ...read.map((session) => markRead(session, lastReading(bank) + 1)),
     ],
   };
-  return { bank: await groupRemarks(withRemarks, miner, options), unread: [...unread] };
+  const grouped = await groupRemarks(withRemarks, miner, options);
+  return { bank: plan.batches.length > 0 ? withinLimits(grouped) : grouped, unread: [...unread] };
 }

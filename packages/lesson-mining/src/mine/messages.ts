@@ -11,7 +11,11 @@ export interface Message {
   previous?: Turn;
   /** It stopped or interrupted the agent, or reads like a correction. This is a hint; the miner decides. */
   objects: boolean;
+  /** It reads like a correction. */
+  complains: boolean;
 }
+
+const SENT_AGAIN_MS = 10 * 60_000;
 
 export const familyOf = (session: Session) => session.family ?? session.id;
 
@@ -27,16 +31,31 @@ export function messagesOf(session: Session, feedback?: Feedback, since = ""): M
     const previous = session.turns[index - 1];
     const brokeIn = turn.via !== undefined && turn.via !== "command";
     const complains = kind === "correction" || saysAny(turn.prompt, feedback?.negative);
-    return [{ session, turn, previous, objects: brokeIn || (previous !== undefined && complains) }];
+    const answersSomething = previous !== undefined || turn.answers !== undefined;
+    return [{ session, turn, previous, complains, objects: brokeIn || (answersSomething && complains) }];
   });
 }
 
-/** The agent's last calls and words before a message, a line each. */
+/** The agent's latest words and its last `calls` before a message, a line each. The step that it answers comes last. */
 export function stepsBefore({ previous, turn }: Message, calls: number, length: number): string[] {
-  const made = (previous?.calls ?? [])
-    .slice(-calls)
-    .map(({ tool, subject }) => `${toolName(tool)}: ${abridgeLine(subject, length / 2)}`);
-  const said = previous?.reply ? [`Said: ${abridgeLine(previous.reply, length)}`] : [];
-  // A finished turn closes with the agent's words. One that the user broke into ends at a call.
-  return turn.via && turn.via !== "command" ? [...said, ...made] : [...made, ...said];
+  const steps = turn.before ?? (previous?.reply ? [{ text: previous.reply }] : []);
+  const leftOut = steps.filter((step) => "tool" in step).slice(0, -calls);
+  return steps
+    .filter((step) => !leftOut.some((other) => other === step))
+    .map((step) =>
+      "text" in step
+        ? `Said: ${abridgeLine(step.text, length)}`
+        : `${toolName(step.tool)}: ${abridgeLine(step.subject, step === steps.at(-1) ? length : length / 2)}`,
+    );
+}
+
+/** Whether a message opens its session with the words that closed another just before, as people do after `/clear`. */
+export function wasSentAgain({ session, turn, previous }: Message, sessions: Session[]): boolean {
+  if (previous) return false;
+  return sessions.some((other) => {
+    const last = other.turns.at(-1);
+    if (other === session || other.turns.length < 2 || last?.prompt !== turn.prompt) return false;
+    const pause = Date.parse(turn.at) - Date.parse(last.at);
+    return pause > 0 && pause < SENT_AGAIN_MS;
+  });
 }

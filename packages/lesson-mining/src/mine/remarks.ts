@@ -121,7 +121,7 @@ export async function findRemarks(batch: Message[], miner: Miner): Promise<Remar
       at: turn.at,
       quote,
       message: abridge(turn.prompt, MESSAGE_LENGTH),
-      context: [...request, ...stepsBefore(message, 5, 600)].join("\n"),
+      context: [...request, ...stepsBefore(message, 4, 600)].join("\n"),
       wish,
       standing,
       command: turn.command,

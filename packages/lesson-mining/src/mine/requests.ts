@@ -91,11 +91,15 @@ export async function mineTasks(
   return { tasks, notes: byWording.size > tasks.length ? [note] : [] };
 }
 
-/** The messages that stopped the agent or read like corrections, newest first, each with the step that it answers. */
+/** Most messages that are typed while the agent works only add to the request. A refusal seldom does. */
+const likelihoodOf = ({ complains, turn: { via } }: Message) =>
+  complains || via === "rejection" ? 2 : Number(via === "interruption");
+
+/** The messages that broke in or read like corrections, each with the step that it answers. The likeliest lead. */
 export function listCorrections(messages: Message[]) {
   return messages
     .filter(({ objects }) => objects)
-    .sort((one, other) => other.turn.at.localeCompare(one.turn.at))
+    .sort((one, other) => likelihoodOf(other) - likelihoodOf(one) || other.turn.at.localeCompare(one.turn.at))
     .map((message) => ({
       at: message.turn.at,
       text: message.turn.prompt.trim(),

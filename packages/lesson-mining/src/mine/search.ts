@@ -16,8 +16,11 @@ import { type Finding, lessonMoment } from "./lesson-moment.ts";
 const MAX_SESSIONS = 200;
 /** Steps shown to the model for one lesson: matches, and others that may serve as controls. */
 const SHOWN = { matches: 30, others: 3 };
-/** A search brings a lesson's held-out moments up to `enough` for a clear rule, and after that adds `more`. */
-const GAINS = { enough: 8, more: 4 };
+/**
+ * A search brings a lesson's held-out moments up to `enough` for a clear rule, and after that adds `more`. Only a
+ * mistake that comes back can verify a rule, and about half do, so recorded mistakes are taken up to `mistakes`.
+ */
+const GAINS = { enough: 8, more: 4, mistakes: 10 };
 const MOST = { moments: 24, controls: 2 };
 
 const SYSTEM = `You look for moments at which a developer's wish could be put to a coding agent as a test.
@@ -148,9 +151,10 @@ export async function chooseMoments(
   const findings = await judgeSteps({ wish: lesson.wish, rubric: lesson.test?.rubric }, steps, miner);
   if (!findings) return undefined;
   const controls = momentsOf(bank, lesson).filter(({ control }) => control).length;
-  const heldOut = momentsOf(bank, lesson).filter(({ control, split }) => !control && split === "val").length;
+  const heldOut = momentsOf(bank, lesson).filter(({ control, split }) => !control && split === "val");
+  const lackingMistakes = GAINS.mistakes - heldOut.filter(({ mistake }) => mistake).length;
   const room = {
-    applying: heldOut < GAINS.enough ? GAINS.enough - heldOut : GAINS.more,
+    applying: heldOut.length < GAINS.enough ? GAINS.enough - heldOut.length : GAINS.more,
     controls: MOST.controls - controls,
   };
   const moments: Task[] = [];
@@ -159,7 +163,8 @@ export async function chooseMoments(
     const kind = finding === "unrelated" ? "controls" : "applying";
     for (const [index, { session, id }] of candidates.entries()) {
       const isTaken = moments.some(({ source_sessions }) => source_sessions.includes(session.family));
-      if (findings[index] !== finding || isTaken || room[kind] <= 0) continue;
+      const hasRoom = room[kind] > 0 || (finding === "broken" && moments.length < lackingMistakes);
+      if (findings[index] !== finding || isTaken || !hasRoom) continue;
       const conversation = await conversationIn(asSession(session), miner.readConversation, id);
       const step = conversation.findIndex((entry) => entry.id === id);
       const request = conversation.slice(0, step).findLast((entry) => "user" in entry);
