@@ -117,12 +117,14 @@ it("tests a guard on recorded calls, with their branches, outcomes and objection
     ...run("git push", undefined),
     ...run("npm test", "topic"),
     ...run("git push", "topic"),
+    ...run("npm test | tail", "topic"),
+    ...run("git push", "topic"),
     ...run("echo 'git push", "main"),
   ];
   put(join(env.CLAUDE_CONFIG_DIR, "projects", project.replace(/\W/g, "-"), "one.jsonl"), lines.join("\n"));
 
   const test = (...flags) => json(["guard", "test", "--command", "git push", ...flags]);
-  expect(await test()).toMatchObject({ calls: 6, unparsed: 1, stopped: 3, objected: 1 });
+  expect(await test()).toMatchObject({ calls: 8, unparsed: 1, stopped: 4, objected: 1 });
   expect(await test("--branch", "main")).toMatchObject({ stopped: 1, unknown_branch: 1 });
   const { id } = await json([
     "guard",
@@ -135,6 +137,9 @@ it("tests a guard on recorded calls, with their branches, outcomes and objection
     "Test.",
   ]);
   const { stdout } = await ochre(["guard", "test", id]);
-  expect(stdout).toContain("stopped 2 of 6 recorded calls in 1 session. You had objected to 1 of them.");
+  expect(stdout).toContain(
+    "stopped 3 of 8 recorded calls in 1 session. You had objected to at least 1 of them.",
+  );
+  expect(stdout).toContain("In 1 of the stops, `npm test` had run");
   expect(stdout).toContain("You objected: Not on main.");
 });

@@ -14,6 +14,7 @@ import { describe, expect, it } from "vitest";
 const { project, env, home } = createSandbox();
 put(join(project, ".git", "HEAD"), "ref: refs/heads/main\n");
 put(join(project, "db", "migrations", "001.sql"), "");
+put(join(project, "trees", "topic", ".git", "HEAD"), "ref: refs/heads/topic\n");
 put(join(home, "other", ".git", "HEAD"), "ref: refs/heads/topic\n");
 mkdirSync(join(project, "src"));
 symlinkSync(join(project, "db", "migrations"), join(project, "shortcut"));
@@ -25,7 +26,7 @@ function stops(fields, given) {
   const isStopped = stopsCall(
     guard,
     readCall(call, project, home),
-    situationOnDisk({ project, env }, () => false),
+    situationOnDisk({ project, env }, { hasPassed: () => false, wasCreated: () => false }),
   );
   if (isStopped) expect(glanceAt(call, project).mayStop(guard), JSON.stringify(given)).toBe(true);
   return isStopped;
@@ -81,6 +82,7 @@ describe("a command guard", () => {
       "command",
       "eval",
       "mise exec node@20 --",
+      "rtk proxy",
     ];
     const stopped = [
       ...wrappers.map((wrapper) => `${wrapper} git push --force`),
@@ -93,7 +95,9 @@ describe("a command guard", () => {
       "find . -name .git -execdir git push --force \\;",
       "sh <<EOF\ngit push --force\nEOF",
       "cat <<EOF\n$(git push --force)\nEOF",
-      powerShell("& C:\\Git\\git.exe push --force; Write-Host $LASTEXITCODE"),
+      "bash -euo pipefail <<EOF\ngit push --force\nEOF",
+      'line="git push --force"; $line',
+      "git push origin +topic:main",
       { tool: "exec_command", input: { cmd: "git push --force" } },
     ];
     check(FORCE, stopped, [
@@ -106,6 +110,7 @@ describe("a command guard", () => {
       "echo git push --force",
       "command -v git push --force",
       "git push --force --help",
+      "bash release.sh -c 'git push --force'",
       "ssh build git push --force",
       "git push --force 'unclosed",
       { tool: "Write", input: { file_path: "a.sh", content: "git push --force" } },
@@ -143,7 +148,55 @@ describe("a command guard", () => {
     check({ command: "HUSKY=0 git commit" }, ["env HUSKY=0 git commit"], ["git commit"]);
     check({ command: "git push -f" }, ["git push --force"], ["git push -u"]);
     check({ command: "sudo" }, ["sudo ls"], ["man sudo"]);
-    check({ command: "pip install" }, ["python3 -m pip install x"], ["pip list"]);
+    check({ command: "pip install" }, ["python3 -u -m pip install x"], ["pip list"]);
+    check({ command: "git push --force*" }, ["git push -f", "git push --force-with-lease"], ["git push"]);
+    check({ command: "git checkout --" }, ["git checkout -- a"], ["git checkout topic"]);
+    check({ command: "sed -i" }, ["sed -i.bak s/a/b/ a", "sed --in-place s/a/b/ a"], ["sed -n 1p a"]);
+    check({ command: "make deploy" }, ["make ENV=live build deploy"], ["make deploy-docs"]);
+  });
+
+  it("knows the other ways to name a script, a branch or a file", () => {
+    check({ command: "npm run test" }, ["npm test"], ["npm run test:unit"]);
+    check({ command: "pnpm build" }, ["pnpm run build"], ["pnpm add build"]);
+    check({ command: "bun test" }, ["bun test src"], ["bun run test"]);
+    check({ command: "prisma db push" }, ["pnpm prisma db push"], ["pnpm add prisma db push"]);
+    check({ command: "./ship.sh" }, ["bash ship.sh live", "source ship.sh"], ["bash -n ship.sh"]);
+    check({ command: "git push origin main" }, ["git push origin HEAD:main"], ["git push origin main:topic"]);
+    check({ command: "rm -r build" }, [`rm -r ${project}/build`], ["rm -r /tmp/build"]);
+    check({ command: "rm -r ~" }, ["rm -r ~/", "rm -r $HOME"], ["rm -r ~/build"]);
+  });
+
+  it("lets through a command that has one of its exceptions", () => {
+    check(
+      { command: "go test", except: "-c" },
+      ["go test -count=1", "go test -c; go test"],
+      ["go test -v -c ."],
+    );
+    check(
+      { command: "git stash", except: "list show" },
+      ["git stash", "git stash -m list"],
+      ["git stash show -p"],
+    );
+    check({ command: "pytest", except: "uv" }, ["pytest", "uv sync && pytest"], ["timeout 60 uv run pytest"]);
+  });
+
+  it("reads PowerShell", () => {
+    const stopped = [
+      "& 'C:\\Program Files\\Git\\git.exe' push --force; Write-Host $LASTEXITCODE",
+      "$env:CI = '1'; git push `\r\n  --force 2>$null | Out-Null",
+      "Set-Location web\\; $out = git push --force",
+      "if (Test-Path .git) { git push --force } else { exit 1 }",
+      "'a','b' | ForEach-Object { git push $_ --force }",
+      "git commit -m @'\nIt's done\n'@; git push --force",
+    ];
+    const allowed = [
+      "$line = 'git push --force'",
+      'Write-Host "a `"b`"; git push --force"',
+      "git commit -m @'\nIt's\ngit push --force\nthat's banned\n'@",
+      "<#\ngit push --force\n#>\ngit status # ; git push --force",
+    ];
+    check(FORCE, [...stopped.map(powerShell), 'pwsh -Command "& git push --force"'], allowed.map(powerShell));
+    check({ command: "git push", unless: "npm test" }, [], [powerShell("npm test; if ($?) { git push }")]);
   });
 
   it("follows the branch through the line", () => {
@@ -153,12 +206,17 @@ describe("a command guard", () => {
         "git commit",
         "git checkout src && git commit",
         "git checkout topic -- a && git commit",
-        "git switch topic; git switch main; git commit",
+        "git switch topic; git switch - && git commit",
+        "git -C trees/topic switch -c other && git commit",
+        'cd "$(git rev-parse --show-toplevel)" && git commit',
       ],
       [
         "git checkout -b topic && git commit",
         "git switch topic; git commit",
         "git -C ~/other commit",
+        "git switch main && git -C trees/topic commit",
+        "git worktree add trees/new && cd trees/new && git commit",
+        "gh pr checkout 7 && git commit",
         "cd ~/other && git switch main && git commit",
       ],
     );
@@ -181,6 +239,7 @@ describe("a command guard", () => {
         "set -o pipefail; npm test | tee log && git push",
         "set -e\nnpm test\ngit push",
         "npm test || exit 1\ngit push",
+        "npm run test || { echo failed; exit 1; }; git push",
         "if npm test; then git push; fi",
         "cd ~/other && git push",
       ],
@@ -223,7 +282,14 @@ describe("a path guard", () => {
         `dd of=${FILE}`,
       ],
       ...["cd db && touch migrations/a", `f=${FILE}; rm "$f"`, "for f in a db/migrations/*; do rm $f; done"],
-      powerShell("'x' | Set-Content -Path db\\migrations\\001.sql"),
+      ...["find db/migrations -name '*.sql' -delete", "find db/migrations -type f -exec rm {} +"],
+      `git checkout HEAD ${FILE}`,
+      ...[
+        "'x' | Out-File -Append -FilePath .\\db\\migrations\\001.sql",
+        "$p = 'db\\migrations\\001.sql'; (Get-Content $p) -replace 'a','b' | Set-Content $p",
+        "Copy-Item -Destination db\\migrations -Path a.sql -ErrorAction Stop",
+        "Remove-Item a,db -Recurse",
+      ].map(powerShell),
     ];
     check({ path: "db/migrations/**" }, stopped, [
       { tool: "Read", input: { file_path: FILE } },
@@ -249,7 +315,14 @@ describe("a path guard", () => {
         `cd /tmp && rm ${FILE}`,
         "cd $ELSEWHERE && rm -rf db",
         "mv a db",
+        "rm -f *",
+        "find . -name '*.log' -delete",
       ],
+      ...[
+        `Copy-Item -Destination a -Path ${FILE}`,
+        `Set-Content a ${FILE}`,
+        `Remove-Item ${FILE} -WhatIf`,
+      ].map(powerShell),
     ]);
   });
 
@@ -264,7 +337,12 @@ describe("a path guard", () => {
     check({ path: "/README.md" }, [write("README.md")], [write("web/README.md")]);
     check({ path: "~/.ssh/**" }, ["echo a > ~/.ssh/config", "rm $HOME/.ssh/a"], [write(".ssh/a")]);
     check({ path: "app/(shop)/[id]/**" }, [write("app/(shop)/[id]/page.tsx")], [write("app/page.tsx")]);
-    check({ path: "db/migrations/**", existing: true }, [write(FILE)], [write("db/migrations/002.sql")]);
+    check(
+      { path: "db/migrations/**", existing: true },
+      [write(FILE), "cp /tmp/001.sql db/migrations"],
+      [write("db/migrations/002.sql"), "cp /tmp/002.sql db/migrations"],
+    );
+    check({ path: ".env" }, ["cp .env.example .env"], ["cp .env .env.bak"]);
   });
 
   it("names the paths that a call writes", () => {
@@ -305,6 +383,7 @@ it("gives up on a damaged or enormous line, and never throws", () => {
     expect(
       stops({ command: "git push" }, line) || stops({ path: "/nowhere/a.txt", existing: true }, line),
     ).toBe(false);
+    expect(stops({ command: "git push" }, powerShell(line))).toBe(false);
   }
 });
 
@@ -315,6 +394,7 @@ it.each([
   [{ command: "--force" }, "not one command"],
   [{ command: "a", when: "b" }, 'no field "when"'],
   [{ command: "a", existing: true }, "goes with a path"],
+  [{ path: "a", except: "b" }, "goes with a command"],
   [{ command: "a", message: " " }, "message"],
 ])("refuses the guard %j", (fields, reason) => {
   expect(() => checkGuard({ message: "No.", ...fields })).toThrow(reason);

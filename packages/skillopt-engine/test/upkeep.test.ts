@@ -67,7 +67,11 @@ describe("a rule that was added by hand", () => {
     ]);
     expect(report.repeats.weeks.filter(({ repeats }) => repeats > 0)).toMatchObject([{ repeats: 1 }]);
     expect(report.changes).toMatchObject([
-      { kind: "guard", about: PNPM, test: expect.stringMatching(/stopped 4 of 12 .* objected to 2/) },
+      {
+        kind: "guard",
+        about: PNPM,
+        test: expect.stringMatching(/stopped 4 of 12 .* objected to at least 2/),
+      },
     ]);
     await expect(adoptProposal(shop.workspace)).rejects.toThrow("No accepted proposal");
     expect(shop.active()).toEqual([PNPM]);

@@ -58,7 +58,7 @@ it("stops a call, hands a third try to the user, and can be paused for one sessi
     expect(tries("git push -f", session)).toEqual({ stop: expect.stringContaining(FORCE.message) });
   expect(tries("git push -f", session)).toEqual({ ask: expect.stringContaining("/guards pause") });
   expect(tries("git push -f", { ...session, headless: true }).stop).toContain("ask the user");
-  expect(readStops(place)).toEqual(Array(4).fill({ id, session: "one", at: expect.any(String) }));
+  expect(readStops(place)).toEqual(Array(3).fill({ id, session: "one", at: expect.any(String) }));
 
   onPrompt(host, { session, text: "What does /guards pause do?" });
   expect(tries("git push -f", session).ask).toBeDefined();
@@ -67,6 +67,24 @@ it("stops a call, hands a third try to the user, and can be paused for one sessi
   expect(tries("git push -f").stop).toBeDefined();
   onPrompt(host, { session, text: "/ochre:guards resume" });
   expect(tries("git push -f", session)).not.toEqual({});
+});
+
+it("says how to allow new files, and then lets the agent go on working on its own", async () => {
+  const { add, tries, project, statuses } = createUser();
+  const guard = { path: "db/**", message: "Add a new migration." };
+  const [old, fresh] = [put(join(project, "db", "1.sql"), ""), join(project, "db", "2.sql")];
+  const writes = (file_path, id) => tries({ tool: "Write", input: { file_path } }, { id });
+  await add(guard, { scope: "personal" });
+  const remedy = expect.stringContaining("--existing");
+  expect(writes(fresh, "one")).toEqual({ stop: remedy, notice: remedy });
+  expect(writes(old, "two")).toEqual({ stop: expect.not.stringContaining("--existing") });
+
+  expect((await add({ ...guard, existing: true })).scope).toBe("personal");
+  expect(statuses()).toEqual(["active"]);
+  expect(writes(fresh, "one")).toEqual({});
+  put(fresh, "");
+  expect(writes(fresh, "one")).toEqual({});
+  expect([writes(old, "one"), writes(fresh, "two")]).toEqual(Array(2).fill({ stop: expect.any(String) }));
 });
 
 it("waits for a command to succeed after the last edit", async () => {

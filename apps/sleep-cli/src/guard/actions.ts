@@ -31,12 +31,12 @@ export const placeOf = (flags: GuardFlags) => ({ project: resolveProject(flags.p
 
 /** A path inside the project is kept from its root, so that the guard holds in every clone. */
 export function guardOf(
-  { command, path, tool, existing, branch, unless, message }: GuardFlags,
+  { command, except, path, tool, existing, branch, unless, message }: GuardFlags,
   project: string,
 ) {
   const isLocal = path !== undefined && isAbsolute(path) && isInside(project, realPath(path));
   const glob = isLocal ? `./${relative(project, realPath(path))}` : path;
-  return checkGuard({ command, path: glob, tool, existing, branch, unless, message });
+  return checkGuard({ command, except, path: glob, tool, existing, branch, unless, message });
 }
 
 export function findGuard(rules: { id: string }[], id: string): GuardRule {
@@ -74,7 +74,7 @@ export async function add(flags: GuardFlags): Promise<Outcome> {
         describeGuardReach({ hosts: listed?.hosts ?? [] }),
         guard.path &&
           !guard.existing &&
-          "It stops new files there too. With --existing, a guard lets those through.",
+          "It stops the agent from creating files there too. To allow that, run this command again with --existing.",
         scope === "project" &&
           `Commit ${files.join(" and ")} to share it. Each teammate accepts it for themselves.`,
         `\`ochre guard test ${id}\` shows what it would have stopped in your past sessions.`,

@@ -7,6 +7,7 @@ Examples:
   ochre guard add --command "git push --force" --message "Use --force-with-lease."
   ochre guard add --command "git commit" --branch main --message "Make a branch first."
   ochre guard add --command "git push" --unless "npm test" --message "Run the tests first."
+  ochre guard add --command "git stash" --except "list show" --message "Leave my changes in place."
   ochre guard add --path "db/migrations/**" --existing --message "Add a new migration."
   ochre guard test --command "git push --force"
 
@@ -68,4 +69,5 @@ const withPattern = (command: Command) =>
     .option("--message <text>", "what the agent should do instead")
     .option("--branch <name>", "only on this branch")
     .option("--unless <words>", "not if this command has succeeded since the last edit")
+    .option("--except <words>", "with --command: not if it has any of these flags, arguments or wrappers")
     .option("--existing", "with --path: let the agent create new files");

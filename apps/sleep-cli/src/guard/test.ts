@@ -13,8 +13,8 @@ const WIDTH = 160;
 
 export async function test(flags: GuardFlags, id: string | undefined): Promise<Outcome> {
   const place = placeOf(flags);
-  const { command, path, tool, branch, unless, existing } = flags;
-  if (Boolean(id) === [command, path, tool, branch, unless, existing].some(Boolean))
+  const { command, except, path, tool, branch, unless, existing } = flags;
+  if (Boolean(id) === [command, except, path, tool, branch, unless, existing].some(Boolean))
     throw new CliError("usage", "Give either a guard's ID, or one of --command, --path and --tool.");
   const { guard, scope, lesson } = id
     ? findGuard(readBook(place).rules, id)
@@ -42,10 +42,14 @@ export async function test(flags: GuardFlags, id: string | undefined): Promise<O
   const ordered = stops.toSorted(
     (a, b) => Number(b.objected) - Number(a.objected) || b.at.localeCompare(a.at),
   );
-  // A run of edits to one file makes one example.
-  const distinct = new Map(ordered.map((stop) => [describeStop(stop), stop]));
-  const examples = flags.all ? ordered : [...distinct.values()].slice(0, EXAMPLES);
-  const { calls, commands, unparsed, stopped } = counts;
+  // The calls before one message of the user's make one example, so that as many messages as possible are shown.
+  const firsts = ordered.filter(
+    (stop, index) =>
+      index ===
+      ordered.findIndex(({ session, reaction }) => session === stop.session && reaction === stop.reaction),
+  );
+  const examples = flags.all ? ordered : firsts.slice(0, EXAMPLES);
+  const { calls, commands, unparsed, stopped, unproven } = counts;
   return {
     json: { ...counts, unknown_branch: unknownBranch, examples },
     text: paragraphs(
@@ -54,7 +58,9 @@ export async function test(flags: GuardFlags, id: string | undefined): Promise<O
       [
         stopped > examples.length && `--all shows all ${stopped}.`,
         stopped > counts.objected &&
-          "An objection that came many steps later counts only once a night has found its lesson.",
+          "Read what you said next: an objection that came late or as a question counts only once a night has found it.",
+        unproven > 0 &&
+          `In ${unproven} of the stops, \`${guard.unless}\` had run, but a pipe or a later command hid whether it succeeded. The agent would have been told to run it again.`,
         unparsed > 0 &&
           `${unparsed} of ${commands} shell commands could not be parsed. A guard lets those through.`,
         unknownBranch > 0 && `${unknownBranch} more calls fit, but their branch was not recorded.`,

@@ -1,7 +1,8 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { isInside } from "@ochre/instruction-files/project";
 import { subjectOf, type ToolCall, toolKind, toolName, writtenPaths } from "@ochre/transcripts/tools";
-import { fromPowerShell, readScript, type ShellCommand } from "./shell/script.ts";
+import { fromPowerShell } from "./shell/powershell.ts";
+import { readScript, type ShellCommand } from "./shell/script.ts";
 import { type Write, writesOf } from "./shell/writes.ts";
 
 /** One thing that a call does: a tool's own work, or one command of a shell line. */

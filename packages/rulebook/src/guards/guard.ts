@@ -2,11 +2,13 @@
 export interface Guard {
   /** The words of one command, such as `git push --force`. */
   command?: string;
+  /** With `command`: words of which any one lets the command through, such as `--dry-run`. */
+  except?: string;
   /** A glob for files that may not be written. */
   path?: string;
   /** A tool's name, in which `*` stands for any text. */
   tool?: string;
-  /** With `path`: new files may be created. */
+  /** With `path`: new files may be created, and changed in the same session. */
   existing?: boolean;
   /** Applies only while a branch of this name or glob is checked out. */
   branch?: string;
@@ -16,7 +18,16 @@ export interface Guard {
   message: string;
 }
 
-export const GUARD_FIELDS = ["command", "path", "tool", "existing", "branch", "unless", "message"] as const;
+export const GUARD_FIELDS = [
+  "command",
+  "except",
+  "path",
+  "tool",
+  "existing",
+  "branch",
+  "unless",
+  "message",
+] as const;
 
 /** Whether two guards stop the same calls, whatever their messages. */
 export const stopsTheSame = (one: Guard, other: Guard) =>
@@ -26,12 +37,14 @@ export const isSameGuard = (one: Guard, other: Guard) =>
   stopsTheSame(one, other) && one.message === other.message;
 
 /** The guard as a plain rule, which is its text in the book and in instruction files. */
-export function guardText({ command, path, tool, existing, branch, unless, message }: Guard): string {
+export function guardText({ command, except, path, tool, existing, branch, unless, message }: Guard): string {
   const write = existing ? `change existing files that match \`${path}\`` : `write to \`${path}\``;
   const action = command ? `run \`${command}\`` : tool ? `use the tool \`${tool}\`` : write;
+  const words = except?.split(" ").map((word) => `\`${word}\``);
+  const how = words ? ` without ${words.join(" or ")}` : "";
   const where = branch ? ` on the branch \`${branch}\`` : "";
   const when = unless ? ` unless \`${unless}\` has succeeded since the last edit` : "";
-  return `Do not ${action}${where}${when}. ${message}`;
+  return `Do not ${action}${how}${where}${when}. ${message}`;
 }
 
 /** Whether `text` fits a pattern in which `*` stands for any text. */

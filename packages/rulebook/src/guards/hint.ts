@@ -10,7 +10,7 @@ import { spellingsOf } from "./shell/spellings.ts";
 const WRITER =
   /(?:>(?!&\d|\s*\/dev\/)|\b(?:rm|rmdir|unlink|mv|cp|ln|tee|touch|truncate|dd|del|curl|wget|install|checkout|restore)\b|-(?:content|item|file)\b)[^|;&\n]*/g;
 const IN_PLACE = /\b(?:g?sed|perl)\b[\s\S]{0,2000}?\s--?\w*i/;
-const MAY_REMOVE = /\b(?:rm|rmdir|mv|del)\b|move-item/;
+const MAY_REMOVE = /\b(?:rm|rmdir|mv|del)\b|(?:move|rename)-item/;
 /** Such words can reach a file without naming it. */
 const NAMES_NO_FILE = /[*?{]|\$\(?pwd|\s[./~]+(?:$|[\s;&|)])/;
 /** What stands in a glob between its pieces of plain text. */
@@ -24,7 +24,8 @@ export function glanceAt(call: ToolCall, cwd: string) {
   const paths =
     kind === "write" || line.includes("patch") ? writtenPaths(call).map((path) => resolve(cwd, path)) : [];
   const editsInPlace = (line.includes("sed") || line.includes("perl")) && IN_PLACE.test(line);
-  const writers = editsInPlace ? [line] : line ? (line.match(WRITER) ?? []) : [];
+  const actsOnFound = line.includes("-delete") || (line.includes("{}") && line.search(WRITER) >= 0);
+  const writers = editsInPlace || actsOnFound ? [line] : line ? (line.match(WRITER) ?? []) : [];
   const mayWrite = paths.length > 0 || writers.length > 0;
   let places: string | undefined;
   const mayRun = (command: string) => line !== "" && command.split(" ").every((word) => mayHold(line, word));
@@ -51,12 +52,15 @@ export function glanceAt(call: ToolCall, cwd: string) {
 /** Whether a line may hold this word of a guard's command, in any spelling. */
 function mayHold(line: string, word: string): boolean {
   const [name = ""] = word.split(/[=*]/);
-  if (line.includes(name.toLowerCase()) || !/^[\w:-]+$/.test(name)) return true;
+  // Some programs take a flag with one dash or two, and a script's name with or without `run`.
+  if (line.includes(name.replace(/^--(?=.)/, "-").toLowerCase()) || name === "run" || !/^[\w:-]+$/.test(name))
+    return true;
   const isShort = (text: string) => text[0] === "-" && text[1] !== "-";
   const flags = isShort(name) ? [...name.slice(1)].map((letter) => `-${letter}`) : [name];
-  const holds = (spelling: string) =>
-    isShort(spelling)
-      ? (line.match(/\s-\w+/g) ?? []).some((cluster) => cluster.includes(spelling.slice(1).toLowerCase()))
-      : line.includes(spelling.toLowerCase());
+  const holds = (spelling: string) => {
+    if (!isShort(spelling))
+      return /^\w$/.test(spelling) ? line.split(/\b/).includes(spelling) : line.includes(spelling);
+    return (line.match(/\s-\w+/g) ?? []).some((cluster) => cluster.includes(spelling.slice(1).toLowerCase()));
+  };
   return flags.every((each) => spellingsOf(each).some(holds));
 }

@@ -4,7 +4,7 @@ export { checkGuard, GUARD_FORMAT } from "./check.ts";
 export type { Guard } from "./guard.ts";
 export { glanceAt } from "./hint.ts";
 export { readStops, readUnparsed, recordGuardEvent } from "./log.ts";
-export { hasPassedAfter, stopsCall } from "./match.ts";
+export { filesCreatedBy, hasPassedAfter, stopsCall } from "./match.ts";
 export { type GuardRule, isGuard, readEnforcedGuards, situationOnDisk } from "./on-disk.ts";
 export { proposeGuard, requestGuard } from "./operations.ts";
 export { refuseAgent } from "./save.ts";

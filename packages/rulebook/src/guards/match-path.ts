@@ -40,7 +40,9 @@ export function locate(write: Write): Write[] {
   const paths = expandWildcards(write.path).flatMap((path) => [
     path,
     // Removing a link leaves its target alone.
-    write.kind === "remove" ? join(realPath(dirname(path)), basename(path)) : realPath(path),
+    write.kind === "remove" || write.kind === "unlink"
+      ? join(realPath(dirname(path)), basename(path))
+      : realPath(path),
   ]);
   return [...new Set([write.path, ...paths])].map((path) => ({ ...write, path }));
 }

@@ -2,7 +2,7 @@ import { isInside, realPath } from "@ochre/instruction-files/project";
 import { branchAfter, folderOf } from "./branch.ts";
 import type { Action, ReadCall } from "./call.ts";
 import { fitsWildcard, type Guard } from "./guard.ts";
-import { commandMatcher } from "./match-command.ts";
+import { commandMatcher, exceptionMatcher } from "./match-command.ts";
 import { pathMatcher } from "./match-path.ts";
 import { fitsTool } from "./match-tool.ts";
 import type { ShellCommand } from "./shell/script.ts";
@@ -20,6 +20,8 @@ export interface Situation {
   hasPassed(command: string): boolean;
   /** The files that a write reaches, and whether each exists. */
   locate(write: Write): (Write & { exists: boolean })[];
+  /** Whether the agent created this file in this session, so that `existing` lets it go on working there. */
+  wasCreated(path: string): boolean;
 }
 
 const isInProject = (roots: string[], path: string) => roots.some((root) => isInside(root, realPath(path)));
@@ -35,24 +37,35 @@ export function stopsCall(guard: Guard, call: ReadCall, situation: Situation): b
     const isConditional = guard.unless || (guard.branch && !situation.isGlobal);
     if (isConditional && !isInProject(situation.roots, folder)) return false;
     if (guard.branch) {
-      const isNear = (other: string) => isInside(other, folder) || isInside(folder, other);
-      const switched = earlier.filter((each) => isNear(folderOf(each))).map(branchAfter);
-      const branch = switched.findLast(Boolean) ?? situation.branchAt(folder);
+      const branch = branchAfter(earlier, folder, situation.branchAt(folder));
       if (branch === undefined || !fitsWildcard(guard.branch, branch)) return false;
     }
     return !guard.unless || !hasPassedAfter(guard.unless, earlier, action.command?.after ?? [], situation);
   });
 }
 
-function subjectMatcher({ command, path, tool = "", existing }: Guard, call: ReadCall, situation: Situation) {
+function subjectMatcher(guard: Guard, call: ReadCall, situation: Situation) {
+  const { command, except, path, tool = "", existing } = guard;
   if (command) {
-    const fits = commandMatcher(command);
-    return (action: Action) => action.command !== undefined && fits(action.command);
+    const [fits, isExcepted] = [commandMatcher(command, situation.home), exceptionMatcher(command, except)];
+    return (action: Action) =>
+      action.command !== undefined && fits(action.command) && !isExcepted(action.command);
   }
   if (!path) return (action: Action) => action === call.actions[0] && fitsTool(tool, call.tool);
   const fits = pathMatcher(path, situation.roots, situation.home);
   return ({ writes }: Action) =>
-    writes.flatMap(situation.locate).some((write) => fits(write) && (write.exists || !existing));
+    writes
+      .flatMap(situation.locate)
+      .some((write) => fits(write) && (!existing || (write.exists && !situation.wasCreated(write.path))));
+}
+
+/** The files that a call would create, of those that fit a glob. */
+export function filesCreatedBy({ actions }: ReadCall, glob: string, situation: Situation): string[] {
+  const fits = pathMatcher(glob, situation.roots, situation.home);
+  const writes = actions.flatMap(({ writes }) => writes).flatMap(situation.locate);
+  return writes
+    .filter((write) => write.kind === "put" && !write.exists && fits(write))
+    .map(({ path }) => path);
 }
 
 /** Whether `unless` stands as succeeded since the last edit after these actions, of which `proven` succeeded. */

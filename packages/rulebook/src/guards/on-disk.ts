@@ -19,12 +19,16 @@ export function readEnforcedGuards(place: Place): { guards: GuardRule[]; problem
 }
 
 /** The situation of a call that is about to run. */
-export function situationOnDisk({ project, env }: Place, hasPassed: Situation["hasPassed"]): Situation {
+export function situationOnDisk(
+  { project, env }: Place,
+  { hasPassed, wasCreated }: Pick<Situation, "hasPassed" | "wasCreated">,
+): Situation {
   return {
     roots: listWorktrees(project),
     home: env?.HOME ?? env?.USERPROFILE,
     branchAt: currentBranch,
     hasPassed,
+    wasCreated,
     locate: (write) => locate(write).map((each) => ({ ...each, exists: existsSync(each.path) })),
   };
 }

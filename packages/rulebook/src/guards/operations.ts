@@ -2,6 +2,7 @@ import type { Book } from "../book.ts";
 import type { NewRule, Rule } from "../rule.ts";
 import { checkGuard } from "./check.ts";
 import { type Guard, guardText, stopsTheSame } from "./guard.ts";
+import { setGuard } from "./reconcile.ts";
 import { guardId } from "./shared-file.ts";
 
 type About = Omit<NewRule, "text" | "guard">;
@@ -17,10 +18,19 @@ export function proposeGuard(book: Book, given: Guard, about: About = {}): Rule 
   );
 }
 
-/** Makes a guard pending at the user's request, which overrules an earlier no. An active one stays on. */
-export function requestGuard(book: Book, guard: Guard, about: About = {}): Rule {
-  const rule = proposeGuard(book, guard, about);
+const withoutExceptions = (guard: Guard) => ({ ...guard, except: undefined, existing: undefined });
+
+/**
+ * Makes a guard pending at the user's request, which overrules an earlier no. An active one that differs only in its
+ * message or exceptions is changed instead, since it would go on stopping what the new one lets through.
+ */
+export function requestGuard(book: Book, given: Guard, about: About = {}): Rule {
+  const guard = checkGuard(given);
+  const isAlike = (other: Guard) => stopsTheSame(withoutExceptions(other), withoutExceptions(guard));
+  const active = book.rules.find((rule) => rule.status === "active" && rule.guard && isAlike(rule.guard));
+  const rule = active ?? proposeGuard(book, guard, about);
   if (rule.status === "rejected") book.reopen(rule.id);
+  setGuard(rule, guard);
   book.edit(rule.id, guard.message);
   if (about.scope) book.setScope(rule.id, about.scope);
   return rule;

@@ -1,4 +1,6 @@
 import {
+  filesCreatedBy,
+  type Guard,
   type GuardRule,
   hasPassedAfter,
   readAcceptedGuards,
@@ -32,7 +34,7 @@ export function decideCall(host: Host, { session, call: given }: CallStart): Ver
   }
   const notes = new SessionNotes(place.env, session.id);
   if (notes.isPaused) return {};
-  const situation = situationOnDisk(place, notes.hasPassed);
+  const situation = situationOnDisk(place, notes);
   const accepted = readAcceptedGuards(place);
   // Reading the whole book is the slowest step, so it waits for a match.
   const isMatch = accepted.some((guard) => stopsCall(guard, call, { ...situation, isGlobal: true }));
@@ -43,18 +45,35 @@ export function decideCall(host: Host, { session, call: given }: CallStart): Ver
   );
   const since = Date.now() - PATIENCE.milliseconds;
   const isStuck = rules.some(({ id, guard }) => notes.countStops(id, guard.unless, since) >= PATIENCE.stops);
+  const newFiles = ({ path }: Guard) => (path ? filesCreatedBy(call, path, situation) : []);
   try {
+    for (const about of accepted.filter(({ existing }) => existing).flatMap(newFiles))
+      notes.add({ kind: "created", about });
     const event = { at: new Date().toISOString(), session: session.id ?? "" };
     if (call.isUnparsed && accepted.length > 0) recordGuardEvent(place, event);
     for (const { id } of rules) {
-      recordGuardEvent(place, { id, ...event });
+      // A call that is put to the user may well run.
+      if (!(isStuck && canAsk)) recordGuardEvent(place, { id, ...event });
       notes.add({ kind: "stop", about: id });
     }
   } catch (error) {
     // The guard holds even where its stop cannot be counted.
     recordFailure(host, "tool_call", error);
   }
-  return rules.length === 0 ? {} : isStuck ? handOver(rules, canAsk) : { stop: explain(rules) };
+  if (rules.length === 0) return {};
+  if (isStuck) return handOver(rules, canAsk);
+  const onNewFile = rules.find(({ guard }) => !guard.existing && newFiles(guard).length > 0);
+  return onNewFile ? stopNewFile(rules, onNewFile) : { stop: explain(rules) };
+}
+
+/** The guard's message may ask for the very file that it stops, as "Add a new migration" does. */
+function stopNewFile(rules: GuardRule[], { id, guard }: GuardRule): Verdict {
+  const remedy =
+    "To allow new files there, add the guard again with --existing. /guards pause pauses guards for this session.";
+  return {
+    stop: `${explain(rules)}\nIt covers new files too. If the rule itself calls for this file, do not try again, but tell the user: "${remedy}"`,
+    notice: `Ochre: your guard ${id} stopped the agent from creating a file in ${guard.path}. ${remedy}`,
+  };
 }
 
 function explain(rules: GuardRule[]): string {
@@ -81,7 +100,7 @@ export function noteCall(host: Host, { session, call: given, failed }: CallEnd):
   const awaited = new Set(readAcceptedGuards(place).flatMap(({ unless }) => unless ?? []));
   const { actions, proven } = readCall(given, session.cwd, place.env.HOME);
   const notes = new SessionNotes(place.env, session.id);
-  const situation = situationOnDisk(place, notes.hasPassed);
+  const situation = situationOnDisk(place, notes);
   for (const about of awaited) {
     const passed = hasPassedAfter(about, actions, failed ? [] : proven, situation);
     if (passed !== notes.hasPassed(about)) notes.add({ kind: passed ? "passed" : "stale", about });

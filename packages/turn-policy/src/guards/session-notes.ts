@@ -6,9 +6,9 @@ import { type Environment, ochreStateFolder } from "@ochre/session-state";
 const VERSION = 1;
 const KEPT_MS = 30 * 86_400_000;
 
-/** `passed` and `stale` are about a guard's `unless` command, and `stop` about a guard's ID. */
+/** `passed` and `stale` are about a guard's `unless` command, `stop` about its ID, and `created` about a file. */
 interface Note {
-  kind: "paused" | "resumed" | "passed" | "stale" | "stop";
+  kind: "paused" | "resumed" | "passed" | "stale" | "stop" | "created";
   about?: string;
 }
 
@@ -35,7 +35,11 @@ export class SessionNotes {
   }
 
   hasPassed = (command: string): boolean =>
-    this.#notes.findLast(({ kind, about }) => kind !== "stop" && about === command)?.kind === "passed";
+    this.#notes.findLast(({ kind, about }) => (kind === "passed" || kind === "stale") && about === command)
+      ?.kind === "passed";
+
+  wasCreated = (path: string): boolean =>
+    this.#notes.some(({ kind, about }) => kind === "created" && about === path);
 
   get hasPassedAny(): boolean {
     return this.#notes.some(({ kind, about = "" }) => kind === "passed" && this.hasPassed(about));

@@ -1,7 +1,7 @@
 // Turns a command line into the simple commands that it would run. Nothing is executed.
-import { isAbsolute, resolve } from "node:path";
-import type { AndOr, Command, Word as ParsedWord, Redirection, SyntaxNode, WordPart } from "unbash";
+import type { AndOr, Command, SyntaxNode } from "unbash";
 import { forEachChild, parse } from "unbash";
+import { expand, follow, LIMITS, outputsOf, type Shell, subshell, Unreadable, wordsOf } from "./state.ts";
 import { ASSIGNMENT, programOf, scriptOf, unwrap, type Word } from "./wrappers.ts";
 
 export interface ShellCommand {
@@ -9,6 +9,8 @@ export interface ShellCommand {
   words: Word[];
   /** Such as `CI=1`. */
   assignments: string[];
+  /** The programs through which it is run, such as `sudo`. */
+  wrappers: string[];
   /** The targets of its redirections. */
   outputs: string[];
   cwd: string;
@@ -22,19 +24,6 @@ export interface Script {
   proven: ShellCommand[];
 }
 
-/** What a shell keeps from one command to the next. A subshell has a copy. */
-interface Shell {
-  cwd: string;
-  variables: Map<string, string>;
-  errexit?: boolean;
-  pipefail?: boolean;
-}
-
-const LIMITS = { characters: 1_000_000, commands: 2000, depth: 8, loopValues: 10 };
-const WRITING = [">", ">>", ">|", "&>", "&>>", "<>", ">&"];
-
-class Unreadable extends Error {}
-
 /** `undefined` for a line with a syntax error, or one past the limits. */
 export function readScript(source: string, cwd: string, home?: string): Script | undefined {
   const reader = new Reader();
@@ -46,19 +35,6 @@ export function readScript(source: string, cwd: string, home?: string): Script |
     throw error;
   }
 }
-
-/** PowerShell's common forms, respelled so that they read as Bash. */
-export const fromPowerShell = (source: string) =>
-  source
-    .replaceAll("\\", "/")
-    .replace(/`(\r?\n|")/g, "\\$1")
-    .replace(/(^|[;|\n]|&&)[ \t]*& /g, "$1 ");
-
-/** A path that begins with a variable of unknown value lies nowhere that a guard names. */
-export const resolveWord = (cwd: string, word: string) =>
-  resolve(/^[$`]/.test(word) && !isAbsolute(word) ? "/" : cwd, word);
-
-const subshell = (shell: Shell): Shell => ({ ...shell, variables: new Map(shell.variables) });
 
 /** Each method takes the commands known to have succeeded, and returns those known if its node succeeds too. */
 class Reader {
@@ -101,7 +77,7 @@ class Reader {
         return this.#node(node.body, shell, known);
       case "Redirected":
         for (const redirect of node.redirects) this.#node(redirect, shell, known);
-        this.#add([], [], outputsOf(node.redirects, shell), shell, known);
+        this.#add({ outputs: outputsOf(node.redirects, shell) }, shell, known);
         return this.#node(node.command, shell, known);
       case "If":
         this.#node(node.then, shell, this.#node(node.clause, shell, known));
@@ -139,12 +115,9 @@ class Reader {
 
   #command(node: Command, shell: Shell, known: ShellCommand[]): ShellCommand[] {
     forEachChild(node, (child) => void this.#node(child, shell, known));
-    const toWord = (item: Command["args"][number]): Word =>
-      item.type === "Word"
-        ? { value: expand(item, shell), quoted: /^\$?["']/.test(item.text) }
-        : { value: `${item.name}=${item.value.type === "Word" ? expand(item.value, shell) : ""}` };
+    const toWord = (item: Command["args"][number]) => wordsOf(item, shell);
     const prefix = node.prefix.flatMap((item) => (item.type === "Assignment" ? toWord(item) : []));
-    let words = [...prefix, ...[...(node.name ? [node.name] : []), ...node.args].map(toWord)];
+    let words = [...prefix, ...[...(node.name ? [node.name] : []), ...node.args].flatMap(toWord)];
     const [input] = node.redirects.flatMap((each) => {
       if (each.type === "HereDoc") return each.body.text;
       return each.type === "HereString" && each.target ? expand(each.target, shell) : [];
@@ -156,7 +129,9 @@ class Reader {
       if (proven.length - known.length > LIMITS.depth) throw new Unreadable();
       const start = words.findIndex(({ value }) => !ASSIGNMENT.test(value));
       for (const { value } of words.splice(0, start < 0 ? words.length : start)) assignments.push(value);
-      proven = [...proven, this.#add(words, [...assignments], outputs, shell, known)];
+      const wrappers = proven.slice(known.length).map((each) => programOf(each.words[0]?.value));
+      const command = { words, assignments: [...assignments], wrappers, outputs };
+      proven = [...proven, this.#add(command, shell, known)];
       follow(words, assignments, shell);
       const script = scriptOf(words, input);
       if (script) return [...new Set([...proven, ...this.source(script, subshell(shell), known)])];
@@ -165,55 +140,18 @@ class Reader {
     return proven;
   }
 
-  #add(words: Word[], assignments: string[], outputs: string[], { cwd }: Shell, after: ShellCommand[]) {
-    const command = { words, assignments, outputs, cwd, after };
+  #add(parts: Partial<ShellCommand>, { cwd }: Shell, after: ShellCommand[]): ShellCommand {
+    const command = { words: [], assignments: [], wrappers: [], outputs: [], ...parts, cwd, after };
     if (this.commands.push(command) > LIMITS.commands) throw new Unreadable();
     return command;
   }
 }
 
-const isFailingExit = (node: SyntaxNode | undefined) =>
-  node?.type === "Command" && node.name?.value === "exit" && node.args[0]?.text !== "0";
+function isFailingExit(node: SyntaxNode | undefined): boolean {
+  if (node?.type === "BraceGroup") return isFailingExit(node.body.commands.at(-1)?.command);
+  return node?.type === "Command" && node.name?.value === "exit" && node.args[0]?.text !== "0";
+}
 
 /** Whether the lines after this one run only if it succeeded. `set -e` passes over a chain that fails early. */
 const endsOnFailure = (node: SyntaxNode, { errexit }: Shell) =>
   node.type === "AndOr" ? node.operators.at(-1) === "||" && isFailingExit(node.commands.at(-1)) : errexit;
-
-/** Applies what a command does to its own shell. */
-function follow(words: Word[], assignments: string[], shell: Shell): void {
-  const [name, ...values] = words.map(({ value }) => value);
-  if (name === undefined || name === "export" || name === "local") {
-    for (const text of [...assignments, ...values].filter((each) => ASSIGNMENT.test(each)))
-      shell.variables.set(text.slice(0, text.indexOf("=")), text.slice(text.indexOf("=") + 1));
-  } else if (["cd", "pushd", "popd", "set-location"].includes(programOf(name))) {
-    const previous = shell.variables.get("OLDPWD") ?? "$OLDPWD";
-    const target = name === "popd" || values[0] === "-" ? previous : values.find((value) => value[0] !== "-");
-    shell.variables.set("OLDPWD", shell.cwd);
-    shell.cwd = resolveWord(shell.cwd, target ?? shell.variables.get("HOME") ?? "$HOME");
-  } else if (name === "set" && values[0]?.startsWith("-")) {
-    shell.errexit ||= values.some((value) => /^-[a-z]*e|^errexit$/.test(value));
-    shell.pipefail ||= values.includes("pipefail");
-  }
-}
-
-function outputsOf(redirects: readonly Redirection[], shell: Shell): string[] {
-  return redirects.flatMap((each) => {
-    if (each.type !== "Redirect" || !each.target || !WRITING.includes(each.operator)) return [];
-    const target = expand(each.target, shell);
-    return (each.operator === ">&" && /^\d*-?$/.test(target)) || target.startsWith("/dev/") ? [] : target;
-  });
-}
-
-/** A word's value, with the variables that the line itself has set. Other expansions stay as they were written. */
-function expand(word: ParsedWord, { cwd, variables }: Shell): string {
-  const lookUp = (name: string) => (name === "PWD" ? cwd : variables.get(name));
-  const valueOfPart = (part: WordPart): string => {
-    if (part.type === "DoubleQuoted") return part.parts.map(valueOfPart).join("");
-    if (part.type === "SimpleExpansion") return lookUp(part.text.slice(1)) ?? part.text;
-    if (part.type === "ParameterExpansion") return lookUp(part.text.slice(2, -1)) ?? part.text;
-    return part.text === "$(pwd)" ? cwd : "value" in part ? part.value : part.text;
-  };
-  const value = word.parts?.map(valueOfPart).join("") ?? word.value;
-  if (value.length > LIMITS.characters) throw new Unreadable();
-  return /^~(?:\/|$)/.test(word.text) ? (lookUp("HOME") ?? "$HOME") + value.slice(1) : value;
-}

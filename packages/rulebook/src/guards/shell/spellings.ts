@@ -4,8 +4,10 @@ export const SPELLINGS = new Map<string, Record<string, string>>([
   ["git", { "--force": "-f" }],
   ["git commit", { "-n": "--no-verify", "-a": "--all" }],
   ["git add", { "-A": "--all" }],
-  ["git push", { "-d": "--delete" }],
-  ["npm", { "--global": "-g", i: "install", add: "install" }],
+  ["git push", { "-d": "--delete", "+": "-f" }],
+  ["sed", { "--in-place": "-i" }],
+  ["docker compose", { "--volumes": "-v" }],
+  ["npm", { "--global": "-g", i: "install", t: "test", add: "install" }],
   ["pnpm", { "--global": "-g", i: "install" }],
 ]);
 

@@ -1,16 +1,18 @@
 // Which files a shell command writes, as far as its words say.
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { resolveWord, type ShellCommand } from "./script.ts";
-import { programOf } from "./wrappers.ts";
+import type { ShellCommand } from "./script.ts";
+import { resolveWord } from "./state.ts";
+import { foundBy, programOf } from "./wrappers.ts";
 
 export interface Write {
   /** Absolute. It may hold the shell's wildcards. */
   path: string;
-  /** `change` needs the file to exist, `put` creates or replaces it, and `remove` takes a folder's contents too. */
-  kind: "change" | "put" | "remove";
+  /** Only `put` can create the file. `remove` takes a folder's contents too, and `unlink` does not. */
+  kind: "change" | "put" | "unlink" | "remove";
 }
 
-type Writer = (words: string[]) => Write[];
+type Writer = (words: string[], cwd: string) => Write[];
 
 const as = (kind: Write["kind"], paths: string[]) => paths.map((path) => ({ path, kind }));
 
@@ -27,7 +29,8 @@ function valueAfter(words: string[], flag: RegExp): string | undefined {
   return attached?.slice(attached.indexOf("=") + 1) ?? words.find((_, at) => flag.test(words[at - 1] ?? ""));
 }
 
-const remove: Writer = (words) => as("remove", operandsOf(words));
+const remove: Writer = (words) =>
+  as(words.some((word) => /^(?:-[a-z]*r|--recursive)/i.test(word)) ? "remove" : "unlink", operandsOf(words));
 const put =
   (valued?: RegExp): Writer =>
   (words) =>
@@ -37,18 +40,23 @@ const putValueOf =
   (words) =>
     as("put", [valueAfter(words, flag) ?? []].flat());
 
-/** The last operand may be a file or a folder, so both readings count unless the words tell. */
+/** The files that a copy to `target` makes. If it may be either a file or a folder, both readings count. */
+function copiesOf(sources: string[], target: string, cwd: string): string[] {
+  const inside = sources.map((source) => join(target, basename(source)));
+  const path = resolveWord(cwd, target);
+  if (sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(target) || existsSync(`${path}/`)) return inside;
+  return existsSync(path) || basename(path).includes(".") ? [target] : [target, ...inside];
+}
+
 const transfer =
   (removesSources: boolean, valued = /^(?:-t|--target-directory)$/): Writer =>
-  (words) => {
+  (words, cwd) => {
     const sources = operandsOf(words, valued);
     const folder = valueAfter(words, /^(?:-t|--target-directory)$/);
     const target = folder ?? sources.pop();
     if (!target || sources.length === 0) return [];
-    const isFolder = folder || sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(target);
-    const inside = sources.map((source) => join(target, basename(source)));
     return [
-      ...as("put", isFolder ? inside : [target, ...inside]),
+      ...as("put", copiesOf(sources, folder ? `${folder}/` : target, cwd)),
       ...as("remove", removesSources ? sources : []),
     ];
   };
@@ -63,10 +71,22 @@ const inPlace =
   };
 
 const sed = inPlace(/^(?:-[nErsuz]*i|--in-place)/, /^(?:-[nErsuz]*[ef]|--expression|--file)$/);
-const setContent: Writer = (words) => {
-  const named = valueAfter(words, /^-(?:literal|file)?path$/i);
-  return as("put", named ? [named] : operandsOf(words, /^-(?:value|encoding|itemtype)$/i).slice(0, 1));
-};
+
+/** PowerShell's parameters that take a value. Any other is a switch. */
+const CMDLET_VALUED = /^-(?:\w*path|destination|\w*name|value|encoding|itemtype|filter|\w+clude|\w+action)$/i;
+
+/** Hands a cmdlet's paths, named or not, to the writer of the program that does the same. */
+const cmdlet =
+  (writer: Writer, most = Infinity): Writer =>
+  (words, cwd) => {
+    const named = (flag: RegExp) => [valueAfter(words, flag) ?? []].flat();
+    const paths = [...named(/^-\w*path$/i), ...operandsOf(words, CMDLET_VALUED), ...named(/^-destination$/i)];
+    const switches = words.filter((word) => /^-recurse$/i.test(word));
+    return words.some((word) => /^-whatif$/i.test(word))
+      ? []
+      : writer([...switches, ...paths.slice(0, most)], cwd);
+  };
+const setContent = cmdlet(put(), 1);
 
 const WRITERS = new Map<string, Writer>(
   Object.entries({
@@ -77,6 +97,7 @@ const WRITERS = new Map<string, Writer>(
     cp: transfer(false),
     ln: transfer(false),
     install: transfer(false, /^-[tmog]$/),
+    find: (words) => as("unlink", words.includes("-delete") ? foundBy(words) : []),
     tee: put(),
     touch: put(/^-[rdt]$/),
     truncate: put(/^-[rs]$/),
@@ -92,18 +113,31 @@ const WRITERS = new Map<string, Writer>(
     perl: inPlace(/^-[\dpnalw]*i/, /^-[\dpnalw]*[eE]$/),
     "set-content": setContent,
     "add-content": setContent,
+    "clear-content": setContent,
     "out-file": setContent,
+    "tee-object": setContent,
     "new-item": setContent,
-    "remove-item": remove,
-    del: remove,
-    "move-item": transfer(true),
-    "copy-item": transfer(false),
+    "remove-item": cmdlet(remove),
+    del: cmdlet(remove),
+    "rename-item": cmdlet((words) => as("remove", words), 1),
+    "move-item": cmdlet(transfer(true)),
+    "copy-item": cmdlet(transfer(false)),
   } satisfies Record<string, Writer>),
 );
 
-/** Git's own ways to overwrite a file. Without `--`, what `checkout` is given may be a branch. */
+/** Git's own ways to overwrite a file. */
 const GIT_WRITERS = new Map<string, Writer>([
-  ["checkout", (words) => (words.includes("--") ? as("change", words.slice(words.indexOf("--") + 1)) : [])],
+  [
+    "checkout",
+    (words, cwd) => {
+      if (words.includes("--")) return as("change", words.slice(words.indexOf("--") + 1));
+      // A word that names no file is a branch.
+      return as(
+        "change",
+        operandsOf(words, /^-[bB]$/).filter((word) => existsSync(resolveWord(cwd, word))),
+      );
+    },
+  ],
   [
     "restore",
     (words) => {
@@ -132,7 +166,7 @@ export function writesOf(command: ShellCommand): Write[] {
   const [name, ...words] = git?.words ?? command.words.map(({ value }) => value);
   const leavesFiles = git && words.some((word) => /^(?:--cached|--dry-run|-n)$/.test(word));
   const writer = (git && GIT_WRITERS.get(name ?? "")) || WRITERS.get(programOf(name));
-  const written = leavesFiles ? [] : (writer?.(words) ?? []);
+  const written = leavesFiles ? [] : (writer?.(words, git?.cwd ?? command.cwd) ?? []);
   const from = (cwd: string) => (write: Write) => ({ ...write, path: resolveWord(cwd, write.path) });
   return [
     ...as("put", command.outputs).map(from(command.cwd)),

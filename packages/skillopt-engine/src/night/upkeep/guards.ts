@@ -31,15 +31,10 @@ export async function suggestGuards(night: Night, bank: Bank, wanted: Unheeded[]
   for (const { text, reason, guard, lessons, scope } of wanted) {
     const remarks = remarksOn(bank, lessons);
     const corrections = new Set(remarks.map(turnOf));
-    const test = testGuard(guard, recordings, { ...night.options, corrections });
-    // People also object late, so a correction covers all the calls since their last message.
-    const isCorrected = ({ session, at }: { session: string; at: string }) => {
-      const { turns = [] } = recordings.find((each) => each.session.id === session)?.session ?? {};
-      return corrections.has(turns.find((turn) => turn.at > at)?.id ?? "");
-    };
-    const objected = test.stops.filter((stop) => stop.objected || isCorrected(stop)).length;
-    const content = test.stopped - objected;
-    if (test.stopped === 0 || content > toleratedStops(objected)) {
+    const objectsTo = (turn: string) => corrections.has(turn);
+    const test = testGuard(guard, recordings, { ...night.options, objectsTo });
+    const content = test.stopped - test.objected;
+    if (test.stopped === 0 || content > toleratedStops(test.objected)) {
       const fault = content ? `${count(content, "recorded call")} that you let pass` : "no recorded call";
       const target = guard.command ?? guard.path ?? guard.tool;
       notes.push(`No guard is proposed for “${text}”: one on \`${target}\` would have stopped ${fault}.`);
@@ -54,7 +49,7 @@ export async function suggestGuards(night: Night, bank: Bank, wanted: Unheeded[]
       kind: "guard",
       about: text,
       reason,
-      test: describeGuardTest({ ...test, objected }),
+      test: describeGuardTest(test),
       examples: [...subjects].slice(0, EXAMPLES),
       rule: {
         guard,
