@@ -14,15 +14,16 @@ import { type Occasion, type Promotion, promoteIfDue } from "./promotion/automat
 import { offerEverywhere } from "./promotion/everywhere.ts";
 import { writeScores } from "./promotion/value.ts";
 import { countOccurrence, findSame, originalOf, saysTheSame } from "./recurrence.ts";
-import { describeDeletion, readRefusals } from "./refusal/refusals.ts";
+import { confirmRefused } from "./refusal/confirm.ts";
+import { describeDeletion, Refusals } from "./refusal/refusals.ts";
 import { compareTrace, readTraces } from "./refusal/traces.ts";
-import { requireEntry } from "./store/read.ts";
+import { entriesNamed, requireEntry } from "./store/read.ts";
 import { type Update, updateStore } from "./store/update.ts";
 
 const SCOPES: Scope[] = ["project", "personal", "global"];
 
 export interface Added {
-  /** `declined`: the user deleted this very lesson, as `id`, so nothing was written. */
+  /** `declined`: the user said no to this very lesson, as `id`, so nothing was written. */
   outcome: "added" | "repeat" | "declined";
   id: string;
   scope: Scope;
@@ -34,6 +35,10 @@ export interface Added {
   promotion?: Promotion;
   /** Why the lesson is neither recalled nor promoted. */
   refusal?: string;
+  /** The refused rule or entry that it is so like that it is not recalled. */
+  resembles?: string;
+  /** Rules that the user said no to. If a new learning says the same as one, `repeatOf` confirms that. */
+  rejected?: { id: string; text: string }[];
   /** The ID of the global rule that was proposed because another project has this lesson too. */
   offered?: string;
 }
@@ -47,9 +52,11 @@ export async function addLesson(given: Lesson, occasion: Occasion): Promise<Adde
     const { store } = update;
     const peersIn = (scope: Scope) =>
       store.entries.filter((entry) => entry.type === given.type && entry.scope === scope);
-    const named = given.repeatOf ? requireEntry(store, given.repeatOf) : undefined;
+    const { repeatOf = "" } = given;
+    const named = entriesNamed(store, repeatOf).length > 0 ? requireEntry(store, repeatOf) : undefined;
     const scopes = named ? [named.scope] : given.scope ? [given.scope] : SCOPES;
     const same = scopes.map((scope) => findSame(peersIn(scope), lessonFor(scope))).find(Boolean);
+    if (repeatOf && !named) return repeatRefused(update, repeatOf, same);
     const known = named ?? same;
     if (!known)
       return decline(update, lessonFor(scope)) ?? append(update, lessonFor(scope), occasion, peersIn(scope));
@@ -70,6 +77,15 @@ function requireRepeatable({ ref, type, scope }: StoredEntry, lesson: Lesson): v
       `${ref} is a ${scope} entry, so a ${lesson.scope} one cannot repeat it. Leave out --scope or --repeat-of.`,
     );
   }
+}
+
+/** A `repeatOf` that is no entry's ID can be that of a rejected rule. */
+async function repeatRefused({ place }: Update, id: string, entry: StoredEntry | undefined): Promise<Added> {
+  const refusal = await confirmRefused(place, id, entry);
+  if (!refusal) throw new LearningsError("usage", `No entry has the ID ${id}. See \`ochre learn list\`.`);
+  const rest = { similar: [], unused: [], refusal };
+  if (!entry) return { outcome: "declined", id, scope: "personal", count: 0, ...rest };
+  return { outcome: "repeat", id: entry.id, scope: entry.scope, count: entry.count, ...rest };
 }
 
 function decline({ place }: Update, lesson: CleanLesson): Added | undefined {
@@ -117,8 +133,13 @@ async function append(
 /** The lesson is recorded already, so a rule book that cannot be read must not make this look like a failure. */
 async function followUp({ place, store }: Update, entry: StoredEntry): Promise<Partial<Added>> {
   try {
-    const refusal = readRefusals(place, store)(entry);
-    return refusal ? { refusal } : { offered: await offerEverywhere(place, entry) };
+    const refusals = new Refusals(place, store);
+    const refusal = refusals.find(entry);
+    if (refusal) return { refusal };
+    const rejected = entry.type === "learning" ? refusals.listNearest(entry) : [];
+    const resemblance = refusals.findResemblance(entry);
+    if (resemblance?.isClose) return { rejected, resembles: resemblance.id };
+    return { rejected, offered: await offerEverywhere(place, entry) };
   } catch (error) {
     if (error instanceof RulebookError || error instanceof InstructionFileError || isReadOnly(error))
       return {};

@@ -40,7 +40,7 @@ export interface Lesson extends Partial<Texts> {
   kind?: RuleKind;
   scores?: Scores;
   seeAlso?: string[];
-  /** Confirms that this is the same lesson as that entry. */
+  /** Confirms that this is the same lesson as that entry, or as that rejected rule. */
   repeatOf?: string;
 }
 

@@ -1,6 +1,6 @@
 import { byNewest, isOpen, sessionsOf } from "./format/entry.ts";
 import { composeRule } from "./promotion/rule.ts";
-import { readRefusals } from "./refusal/refusals.ts";
+import { Refusals } from "./refusal/refusals.ts";
 import { type Place, toPlace } from "./store/place.ts";
 import { readStore } from "./store/read.ts";
 
@@ -17,14 +17,14 @@ export interface OpenLesson {
 /** Up to `limit` learnings and errors that are not settled yet: the most frequent first, then the newest. */
 export function listOpenLessons(where: string | Place, limit: number): OpenLesson[] {
   const store = readStore(toPlace(where));
-  const findRefusal = readRefusals(toPlace(where), store);
+  const refusals = new Refusals(toPlace(where), store);
   // A rule that is drawn from one of these goes into git, so the private scopes stay out.
   return store.entries
     .filter((entry) => isOpen(entry) && entry.scope === "project")
     .reverse()
     .sort((one, other) => other.count - one.count || byNewest(one, other))
     .slice(0, limit)
-    .filter((entry) => !findRefusal(entry))
+    .filter((entry) => !refusals.find(entry))
     .map((entry) => ({
       ref: entry.ref,
       rule: composeRule(entry),

@@ -81,6 +81,28 @@ test("a demoted lesson is not recalled or promoted in other words", async () => 
   expect(notes()).toBe("");
 });
 
+test("what may be a paraphrase of a refused lesson waits, and the recording model can settle it", async () => {
+  const { add, addThrice, place, notes, rules } = createUserProject();
+  const refuse = (text) => changeRules(place, (book) => book.reject(book.propose({ text }).id));
+  const [exports, cents] = [
+    await refuse("Prefer named exports over default exports."),
+    await refuse("Store every price as whole cents."),
+  ];
+  const deleted = await add({ summary: "Deploy to staging first." });
+  await deleteEntry({ ...place, id: deleted.id });
+  await addThrice({ summary: "Avoid export default in modules." });
+  await addThrice({ summary: "Production releases come only after a staging rollout." });
+  expect(rules("pending").map(({ resembles }) => resembles)).toEqual([exports.id, deleted.id]);
+  expect(notes()).not.toContain("export");
+
+  const unlike = { summary: "Money amounts are integers, never floats." };
+  expect(await add({ ...unlike, repeatOf: cents.id })).toMatchObject({ outcome: "declined" });
+  expect((await add(unlike)).rejected).toContainEqual({ id: cents.id, text: cents.text });
+  await add({ ...unlike, repeatOf: cents.id });
+  expect([(await addThrice(unlike)).promotion.reason, notes().includes("Money")]).toEqual(["refused", false]);
+  expect((await addThrice({ summary: "Sign each tag." })).promotion.outcome).toBe("promoted");
+});
+
 test("a guess waits, and once it is rejected only a better fix is recalled and promoted", async () => {
   const { addThrice, place, rules, read } = createUserProject();
   const { id, promotion } = await addThrice(GUESS);

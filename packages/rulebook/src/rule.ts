@@ -38,6 +38,8 @@ export interface Rule {
   replaces?: string;
   /** The ID of a rule that says the opposite. If that is active, accepting this one ends it. */
   contradicts?: string;
+  /** The ID of a refused rule or entry that this one may be a paraphrase of. */
+  resembles?: string;
   /** Why a rule that would have come into force unasked is pending, as a sentence. */
   waitsBecause?: string;
   /** All that is left of the wordings of an erased rule. */

@@ -120,7 +120,7 @@ function withLessonFlags(command: Command): Command {
     .option("--details <text>", "the longer story")
     .option("--context <text>", "inputs, environment or use case")
     .option("--pattern-key <key>", "entries of a type with the same key are one lesson")
-    .option("--repeat-of <id>", "confirm that this is the same lesson as that entry")
+    .option("--repeat-of <id>", "confirm that this is the same lesson as that entry or rejected rule")
     .option(
       "--see-also <ids>",
       "related entries, separated by commas",

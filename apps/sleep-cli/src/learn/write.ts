@@ -13,6 +13,7 @@ import {
   type Scores,
 } from "@ochre/learnings-store";
 import type { Outcome } from "../output.ts";
+import { brief } from "./find.ts";
 import { type PlaceFlags, placeOf } from "./place.ts";
 
 export type AddFlags = PlaceFlags & Scores & Lesson & { session?: string };
@@ -23,27 +24,33 @@ export type ExtractFlags = PlaceFlags & Scores & Omit<ExtractOptions, "project" 
 export async function add(flags: AddFlags): Promise<Outcome> {
   const occasion = { ...placeOf(flags), session: flags.session };
   const added = await addLesson({ ...flags, scores: scoresOf(flags) }, occasion);
-  return withPromotion(occasion.project, added.promotion, added, describeAdded(added));
+  const lines = [...describeAdded(added), ...(occasion.unattended ? askAboutRejected(added) : [])];
+  return withPromotion(occasion.project, added.promotion, added, lines);
 }
 
-function describeAdded({ outcome, id, scope, count, similar, unused, refusal, offered }: Added): string[] {
+function describeAdded(added: Added): string[] {
+  const { outcome, id, scope, count, similar, unused, refusal, resembles, offered } = added;
   if (outcome === "declined") return [`Not recorded: ${refusal}`];
-  if (outcome === "repeat") {
-    const kept = unused.map(
-      (name) => `It has a ${name} already, which was kept. See: ochre learn show ${id}`,
-    );
-    return [`${id} records this already. Occurrences: ${count}.`, ...kept];
-  }
-  const hint = `Similar: ${similar.join(", ")}. If one is the same lesson, run this again with --repeat-of ID.`;
+  const where = scope === "project" ? "" : `, as a ${scope} lesson outside the repository`;
   return [
-    scope === "project" ? `Added ${id}.` : `Added ${id}, as a ${scope} lesson outside the repository.`,
-    ...(similar.length > 0 ? [hint] : []),
-    ...(refusal ? [`It will not be recalled or promoted, because ${refusal}`] : []),
-    ...(offered
-      ? [
-          `Another project has this lesson too, so it waits in \`ochre review\` as the global rule ${offered}.`,
-        ]
-      : []),
+    outcome === "repeat" ? `${id} records this already. Occurrences: ${count}.` : `Added ${id}${where}.`,
+    ...unused.map((name) => `It has a ${name} already, which was kept. See: ochre learn show ${id}`),
+    similar.length > 0 &&
+      `Similar: ${similar.join(", ")}. If one is the same lesson, run this again with --repeat-of ID.`,
+    refusal && `It will not be recalled or promoted, because ${refusal}`,
+    resembles &&
+      `It may reword ${resembles}, which the user said no to, so it is not recalled. If it recurs, its rule waits in \`ochre review\`.`,
+    offered &&
+      `Another project has this lesson too, so it waits in \`ochre review\` as the global rule ${offered}.`,
+  ].flatMap((line) => line || []);
+}
+
+/** Only a model can tell that a lesson says the same in quite other words, and one is reading this. */
+function askAboutRejected({ rejected = [] }: Added): string[] {
+  if (rejected.length === 0) return [];
+  return [
+    "The user said no to the rules below, so do not follow them. If this lesson asks for the same as one, in any words, run this again with --repeat-of and that rule's ID. Otherwise do nothing.",
+    ...rejected.map(({ id, text }) => `  ${id}  ${brief(text)}`),
   ];
 }
 

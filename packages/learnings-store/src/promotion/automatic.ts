@@ -3,7 +3,7 @@ import { findOpposite } from "@ochre/prompt-reading/words";
 import { type Book, changeRules, RulebookError, readBook } from "@ochre/rulebook";
 import { isReadOnly, LearningsError } from "../error.ts";
 import { fieldOf, isResolved, type StoredEntry } from "../format/entry.ts";
-import { describeRejection, readRefusals } from "../refusal/refusals.ts";
+import { describeRejection, Refusals } from "../refusal/refusals.ts";
 import { bookOf, type Place } from "../store/place.ts";
 import { requireEntry } from "../store/read.ts";
 import { Update } from "../store/update.ts";
@@ -21,7 +21,7 @@ import { composeRule, OCCURRENCES } from "./rule.ts";
 import { assessValue, type Value } from "./value.ts";
 
 /** Why a rule waits for the user's review. */
-type Doubt = "unconfirmed" | "unverified" | "contradiction" | "in_review" | "unattended";
+type Doubt = "unconfirmed" | "unverified" | "contradiction" | "maybe_refused" | "in_review" | "unattended";
 
 interface Held {
   outcome: "held";
@@ -78,12 +78,14 @@ export async function promoteIfDue(
   const rule = own ?? written;
   try {
     const book = readBook(bookOf(place));
-    // Two rules for one failure read alike whatever their fixes are, so `readRefusals` alone judges those.
+    // Two rules for one failure read alike whatever their fixes are, so `Refusals` alone judges those.
     const rejected =
       entry.type === "error" && book.find(rule)?.status !== "rejected" ? undefined : book.findRefused(rule);
-    const refusal = readRefusals(place, store, book)(entry) ?? (rejected && describeRejection(rejected));
+    const refusals = new Refusals(place, store, book);
+    const refusal = refusals.find(entry) ?? (rejected && describeRejection(rejected));
     if (refusal) return hold("refused", refusal);
-    const doubt = findDoubt(book, entry, rule, { isOwn: own !== undefined, unattended });
+    const resembles = refusals.findResemblance(entry)?.id;
+    const doubt = findDoubt(book, entry, rule, { isOwn: own !== undefined, resembles, unattended });
     if (!doubt || findWordingInForce(book, entry, rule))
       return await applyPromotion(update, entry, rule, value);
     const { reason, why, contradicts } = doubt;
@@ -95,7 +97,7 @@ export async function promoteIfDue(
         rewordWaiting(book, entry, rule);
         const proposed = book.propose(describePromotion(entry, rule, fileFor(place, entry)));
         return proposed.status === "pending"
-          ? Object.assign(proposed, { waitsBecause: why, contradicts })
+          ? Object.assign(proposed, { waitsBecause: why, contradicts, resembles })
           : proposed;
       },
       { now: update.now },
@@ -117,7 +119,7 @@ function findDoubt(
   book: Book,
   entry: StoredEntry,
   rule: string,
-  { isOwn, unattended }: { isOwn: boolean; unattended?: boolean },
+  { isOwn, resembles, unattended }: { isOwn: boolean; resembles?: string; unattended?: boolean },
 ): { reason: Doubt; why: string; contradicts?: string } | undefined {
   const waiting = findWaiting(book, entry, rule);
   // The user has reworded it or given it another scope, or it is a night's proposal or an offer for all projects.
@@ -143,5 +145,6 @@ function findDoubt(
       why: `It may contradict ${opposite.id}: "${opposite.text}"`,
       contradicts: opposite.id,
     };
+  if (resembles) return { reason: "maybe_refused", why: `It may reword ${resembles}, which you said no to.` };
   return unattended ? { reason: "unattended", why: "The user has not been shown it." } : undefined;
 }

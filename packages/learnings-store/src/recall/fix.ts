@@ -1,7 +1,7 @@
 import { fieldOf } from "../format/entry.ts";
 import { redactFor } from "../lesson.ts";
 import { matchFailure } from "../matching/failures.ts";
-import { readRefusals } from "../refusal/refusals.ts";
+import { Refusals } from "../refusal/refusals.ts";
 import type { Place } from "../store/place.ts";
 import { readStore } from "../store/read.ts";
 import { quote } from "./quote.ts";
@@ -43,7 +43,7 @@ export function recallFix(options: Place & { command: string; output: string }):
     (candidates.length > 0 ? match(asStored(command), asStored(ends(output))) : undefined);
   if (!found) return undefined;
   const { ref: id, scope } = found.entry;
-  if (!found.remedy || readRefusals(options, store)(found.entry)) return { id };
+  if (!found.remedy || !new Refusals(options, store).allowsRecall(found.entry)) return { id };
   const fix = quote(found.remedy, 600);
   const label = found.trust === 2 ? "Recorded fix" : "Suggested fix, not yet verified";
   const [folder, origin] =

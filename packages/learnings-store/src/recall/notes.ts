@@ -1,6 +1,6 @@
 import { byNewest, isOpen, type StoredEntry } from "../format/entry.ts";
 import { PRIORITIES } from "../format/vocabulary.ts";
-import { readRefusals } from "../refusal/refusals.ts";
+import { Refusals } from "../refusal/refusals.ts";
 import type { Place } from "../store/place.ts";
 import { readStore } from "../store/read.ts";
 import { quote } from "./quote.ts";
@@ -18,12 +18,12 @@ export interface NotesOptions extends Pick<Place, "project" | "env" | "stateFold
 /** The most valuable open learnings of every scope that the user has not said no to. `undefined` when none fits. */
 export function sessionNotes({ budgetTokens = 400, ...place }: NotesOptions): string | undefined {
   const store = readStore(place);
-  const findRefusal = readRefusals(place, store);
+  const refusals = new Refusals(place, store);
   const open = store.entries
     .filter(isOpen)
     .reverse()
     .sort((one, other) => worthOf(other) - worthOf(one) || byNewest(one, other));
-  const best = open.slice(0, CONSIDERED).filter((entry) => !findRefusal(entry));
+  const best = open.slice(0, CONSIDERED).filter((entry) => refusals.allowsRecall(entry));
   const lines = new Set(best.map((entry) => `\n- ${describe(entry)}`));
   let notes = "";
   let left = budgetTokens - tokenCeiling(HEADER + MORE);

@@ -1,14 +1,20 @@
 import { toRule } from "@ochre/instruction-files";
-import { isRewording } from "@ochre/prompt-reading/words";
+import { isRewording, likeness, likenessToSketch, type Sketch, sketchOf } from "@ochre/prompt-reading/words";
 import { type Book, type Rule, readBook } from "@ochre/rulebook";
 import { fieldOf, type StoredEntry } from "../format/entry.ts";
 import { namesEntry } from "../promotion/names-entry.ts";
 import { bookOf, type Place } from "../store/place.ts";
 import type { Store } from "../store/read.ts";
-import { compareTrace, readTraces, traceOf } from "./traces.ts";
+import { compareTrace, readTraces, type Trace, traceOf } from "./traces.ts";
 
-/** A sentence that says what the user said no to, and how they can change their mind. */
-type Refusals = (entry: StoredEntry) => string | undefined;
+// Counting shared words cannot tell a free paraphrase from another lesson on the same subject. So a lesson that is
+// in doubt is left to those who can: the model that records it, and the user in the review.
+
+/** From this likeness to something refused, a lesson's rule waits for review. */
+const RELATED = 0.15;
+/** From this one, a learning is not recalled either. */
+const CLOSE = 0.4;
+const SHOWN = 10;
 
 export const describeDeletion = (id: string) =>
   `you deleted this lesson as ${id}. To change that: ochre learn allow ${id}`;
@@ -16,40 +22,84 @@ export const describeDeletion = (id: string) =>
 export const describeRejection = ({ id, text }: Rule) =>
   `you said no to the rule ${id}: "${text}" To change that: ochre rules accept ${id}`;
 
-/** Finds the entries that say what the user has rejected, removed or deleted, in the same words or in others. */
-export function readRefusals(
-  place: Place,
-  { entries }: Store,
-  book: Book = readBook(bookOf(place)),
-): Refusals {
-  const rules = book.rules.filter(
+/** The rules that the user said no to, and whose words are kept. */
+export const listRejected = (book: Book): Rule[] =>
+  book.rules.filter(
     ({ status, ended, isRemoval, guard, sketches }) =>
       status === "rejected" && ended !== "replaced" && !isRemoval && !guard && !sketches,
   );
-  const ownRefusal = (entry: StoredEntry) => {
-    const rule = rules.find((rule) => wasMadeFrom(rule, entry));
+
+/** What the user has rejected, removed or deleted, to hold entries against. */
+export class Refusals {
+  readonly #rules: Rule[];
+  /** Of the entries that were deleted or demoted, or whose rule was refused. */
+  readonly #traces: { trace: Trace; why: string }[];
+  #sketches?: { id: string; sketch: Sketch }[];
+
+  constructor(place: Place, { entries }: Store, book: Book = readBook(bookOf(place))) {
+    this.#rules = listRejected(book);
+    this.#traces = [
+      ...readTraces(place).map((trace) => ({ trace, why: describeDeletion(trace.id) })),
+      ...entries.flatMap((entry) => {
+        const why = this.#findOwn(entry);
+        return why ? { trace: traceOf(entry), why } : [];
+      }),
+    ];
+  }
+
+  /** If the user said no to this lesson, in the same words or in nearly the same, a sentence that says so. */
+  find(entry: StoredEntry): string | undefined {
+    const rule = this.#rules.find(({ text, formerTexts }) =>
+      adviceIn(entry).some((own) => [text, ...formerTexts].some((other) => isRewording(own, other))),
+    );
+    const traced = () => this.#traces.find(({ trace }) => compareTrace(trace, entry))?.why;
+    return this.#findOwn(entry) ?? traced() ?? (rule && describeRejection(rule));
+  }
+
+  /** The refused rule or entry that this lesson may be a paraphrase of. */
+  findResemblance(entry: StoredEntry): { id: string; isClose: boolean } | undefined {
+    this.#sketches ??= [
+      ...this.#rules.flatMap(({ id, text, formerTexts }) =>
+        [text, ...formerTexts].map((wording) => ({ id, sketch: sketchOf(wording) })),
+      ),
+      ...this.#traces.flatMap(({ trace: { id, subjects, remedy } }) =>
+        (remedy ? [remedy] : subjects).map((sketch) => ({ id, sketch })),
+      ),
+    ];
+    const sketches = this.#sketches;
+    const [best] = adviceIn(entry)
+      .flatMap((text) => sketches.map(({ id, sketch }) => ({ id, score: likenessToSketch(sketch, text) })))
+      .sort((one, other) => other.score - one.score);
+    if (!best || best.score < RELATED) return undefined;
+    return { id: best.id, isClose: best.score >= CLOSE && entry.type === "learning" };
+  }
+
+  allowsRecall(entry: StoredEntry): boolean {
+    return !this.find(entry) && !this.findResemblance(entry)?.isClose;
+  }
+
+  /** The rejected rules for a model to compare a new lesson with: the most alike first, then the latest. */
+  listNearest({ summary }: StoredEntry): { id: string; text: string }[] {
+    return this.#rules
+      .map(({ id, text, endedAt = "" }) => ({ id, text, endedAt, score: likeness(summary, text) }))
+      .sort((one, other) => other.score - one.score || other.endedAt.localeCompare(one.endedAt))
+      .slice(0, SHOWN)
+      .map(({ id, text }) => ({ id, text }));
+  }
+
+  #findOwn(entry: StoredEntry): string | undefined {
+    const rule = this.#rules.find((rule) => wasMadeFrom(rule, entry));
     if (rule) return describeRejection(rule);
     const { ref, block } = entry;
     return fieldOf(block, "Demoted")
       ? `${ref} was demoted. To change that: ochre learn promote ${ref}`
       : undefined;
-  };
-  const traces = [
-    ...readTraces(place).map((trace) => ({ trace, why: describeDeletion(trace.id) })),
-    ...entries.flatMap((entry) => {
-      const why = ownRefusal(entry);
-      return why ? { trace: traceOf(entry), why } : [];
-    }),
-  ];
-  return (entry) => {
-    const texts = [entry.rule, entry.type === "error" ? entry.fix : entry.summary].filter(Boolean);
-    const isAlike = ({ text, formerTexts }: Rule) =>
-      texts.some((own) => [text, ...formerTexts].some((other) => isRewording(own, other)));
-    const rule = rules.find(isAlike);
-    const traced = () => traces.find(({ trace }) => compareTrace(trace, entry))?.why;
-    return ownRefusal(entry) ?? traced() ?? (rule && describeRejection(rule));
-  };
+  }
 }
+
+/** An error's summary only says what failed. */
+const adviceIn = ({ type, rule, fix, summary }: StoredEntry) =>
+  [rule, type === "error" ? fix : summary].filter(Boolean);
 
 function wasMadeFrom(rule: Rule, entry: StoredEntry): boolean {
   const { origin, text, formerTexts } = rule;

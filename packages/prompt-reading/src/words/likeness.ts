@@ -28,6 +28,8 @@ export const lastingTermsOf = (text: string) => termsOf(withoutVolatile(text));
 
 export const shareSubject = (a: Term[], b: Term[]) => isEnough(compare(weigh(a), weigh(b)));
 
+export const likenessOfTerms = (a: Term[], b: Term[]) => compare(weigh(a), weigh(b)).score;
+
 /** How much of their subject two texts share, from 0 to 1. A text and its negation score high. */
 export function likeness(a: string, b: string): number {
   return compare(weightsOf(a), weightsOf(b)).score;

@@ -1,5 +1,5 @@
 import { listContrastWords, termsContradict } from "./contradiction.ts";
-import { lastingTermsOf, shareSubject } from "./likeness.ts";
+import { lastingTermsOf, likenessOfTerms, shareSubject } from "./likeness.ts";
 import { lessonKey } from "./same-lesson.ts";
 
 /**
@@ -38,11 +38,24 @@ function prepare(text: string) {
 
 let last: ReturnType<typeof prepare> | undefined;
 
-/** Whether `text` is the sketched lesson: surely, or probably in other words. The work on `text` is kept for the next call. */
-export function compareSketch(sketch: Sketch, text: string): "same" | "reworded" | undefined {
+/** The terms of both, under the same names. The work on `text` is kept for the next call. */
+function align(sketch: Sketch, text: string) {
   if (last?.text !== text) last = prepare(text);
   const { key, terms, names } = last;
-  if (sketch.key === key) return "same";
   const sketched = sketch.terms.map(([hash, weight]) => ({ name: names.get(hash) ?? hash, weight }));
+  return { isSame: sketch.key === key, terms, sketched };
+}
+
+/** Whether `text` is the sketched lesson: surely, or probably in other words. */
+export function compareSketch(sketch: Sketch, text: string): "same" | "reworded" | undefined {
+  const { isSame, terms, sketched } = align(sketch, text);
+  if (isSame) return "same";
   return shareSubject(terms, sketched) && !termsContradict(terms, sketched) ? "reworded" : undefined;
+}
+
+/** How much of its subject `text` shares with the sketched lesson, from 0 to 1. Its opposite scores 0. */
+export function likenessToSketch(sketch: Sketch, text: string): number {
+  const { terms, sketched } = align(sketch, text);
+  const score = likenessOfTerms(terms, sketched);
+  return score > 0 && termsContradict(terms, sketched) ? 0 : score;
 }

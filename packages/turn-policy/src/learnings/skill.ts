@@ -51,7 +51,7 @@ At its third occurrence, a lesson with a rule and enough value is promoted to an
 
 \`ochre learn promote ID --rule TEXT\` promotes an important, general lesson sooner. \`ochre learn extract ID\` makes a self-contained skill of one that has two See Also links, has a verified fix, took real digging (\`--non-obvious\`) or holds in other projects (\`--cross-project\`). Propose these to the user first.
 
-Run \`ochre learn edit ID\`, \`delete ID\` and \`allow ID\` only when the user asks. If Ochre answers that the user said no to a lesson, do not record it in other words.
+Run \`ochre learn edit ID\`, \`delete ID\` and \`allow ID\` only when the user asks. If Ochre answers that the user said no to a lesson, do not record it in other words. If it lists rules that they said no to, and one asks for what your lesson does, confirm that with \`--repeat-of\`.
 
 **Value first (VFM).** Score from 0 to 10, or leave the scores to Ochre. Under a weighted total of 50 the lesson stays in \`.learnings/\`. The test behind them all: will this let a later session solve more for less?
 
