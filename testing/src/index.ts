@@ -12,4 +12,4 @@ export { seeded } from "./random.mjs";
 export { createRelease } from "./release.ts";
 export { createSandbox, put } from "./sandbox.ts";
 export { bundleApp, sharedBundle } from "./shared-bundles.ts";
-export { restoreRelease } from "./stored-files.mjs";
+export { restoreRelease, restoreReleasedPlugins } from "./stored-files.mjs";

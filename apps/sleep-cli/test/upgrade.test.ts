@@ -1,8 +1,16 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { createSandbox, restoreRelease, sharedBundle, startFakeModel } from "@ochre/testing";
+import {
+  createHostSandbox,
+  createSandbox,
+  describeHost,
+  restoreRelease,
+  restoreReleasedPlugins,
+  sharedBundle,
+  startFakeModel,
+} from "@ochre/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { compatibleServer, withCli } from "./cli.ts";
+import { BUNDLE, compatibleServer, withCli } from "./cli.ts";
 
 const ADOPTED = "Install packages with pnpm, never npm.";
 const USER_WIDE = "Lead with the conclusion.";
@@ -164,5 +172,24 @@ describe("what version 0.1.0 stored", () => {
     expect(round, round.stderr).toMatchObject({ exitCode: 3 });
     expect(round.handoff_pending).toBeGreaterThan(0);
     expect(answers()).toEqual(before);
+  });
+});
+
+describeHost("the plugins that version 0.1.0 installed", () => {
+  it("are uninstalled without a trace, and the user's settings keep their bytes", async () => {
+    const { run, env } = restoreReleasedPlugins(await createHostSandbox());
+    const ochre = async (...args) =>
+      JSON.parse(
+        (await run("node", [join(BUNDLE, "ochre.mjs"), ...args, "--json"], { reject: false })).stdout,
+      );
+    const registered = async () => (await run("claude", ["plugin", "list", "--json"])).stdout;
+    expect(await registered()).toContain("ochre@ochre");
+
+    for (const host of ["claude-code", "opencode"])
+      expect(await ochre("uninstall", host)).toMatchObject({ ok: true, changed: true, left: [] });
+    expect(await registered()).not.toContain("ochre@ochre");
+    expect(readFileSync(join(env.CLAUDE_CONFIG_DIR, "settings.json"), "utf8")).toBe('{ "theme": "dark" }\n');
+    const left = readdirSync(env.HOME, { recursive: true });
+    expect(left.filter((name) => /ochre/.test(name))).toEqual([]);
   });
 });
