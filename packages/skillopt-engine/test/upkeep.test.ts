@@ -166,11 +166,12 @@ describe("keeping the book small", () => {
     await shop.addRules(PNPM, UNUSED, UNSEEN);
     const before = readFileSync(shop.memory, "utf8");
     const script = describing({ [PNPM]: CHECKED, [UNUSED]: { applies: [{ tool: "Bash", arg: "deploy" }] } });
-    shop.recordMany(30, obeying);
+    // A call that no words follow is a use too.
+    shop.recordMany(30, (name) => obeying(name).slice(0, -1));
     expect((await shop.run(script)).changes).toEqual([]);
     shop.passDays(61);
     expect((await shop.run(script)).changes).toEqual([]);
-    shop.recordMany(1, obeying);
+    shop.recordMany(1, (name) => obeying(name).slice(0, -1));
     const report = await shop.run(script, { auto_adopt: true });
     expect([kinds(report), shop.active().length]).toEqual([[["retire", UNUSED]], 3]);
     await shop.accept(report.changes[0].id);
@@ -277,8 +278,12 @@ describe("keeping the book small", () => {
   it("lets a verified rule displace the weakest of a full block, but only by the user's choice", async () => {
     const shop = createShop();
     const rules = Array.from({ length: 30 }, (_, index) => `Check item${index}x.`);
-    const add = (text, index) => ({ text, evidence: index === 7 ? "none" : "verified" });
+    const add = (text, index) => ({ text, evidence: index >= 5 && index <= 7 ? "none" : "verified" });
     await changeRules(shop.workspace, (book) => rules.map(add).map((rule) => book.add(rule)));
+    // Of the three that are unverified, the use of one cannot be seen, one is in use and one is not.
+    const applying = (arg) => ({ applies: [{ tool: "Bash", arg }] });
+    shop.recordMany(1, unrelated);
+    await shop.run(describing({ [rules[6]]: applying("git"), [rules[7]]: applying("deploy") }));
     shop.recordLesson();
     const group = ({ items }) => ({ lessons: [{ wish: "pnpm", remarks: items.map(({ n }) => n) }] });
     const report = await shop.run({ group }, { auto_adopt: true });

@@ -2,19 +2,28 @@
 import { type Bank, countSessions } from "@ochre/lesson-mining";
 import type { Candidate } from "../../consolidate/candidate.ts";
 import { BLOCK_FULL, refuseByRule, type Surroundings } from "../../consolidate/plan.ts";
+import type { Watch } from "../../upkeep-state.ts";
 import type { Night } from "../open.ts";
 import { lessonsOf, remarksOn, watchRules } from "./watched.ts";
 
-/** The rules in force, weakest first: asked for in the fewest sessions, then unverified, then least applied. */
+/** The share of the sessions searched in which a rule came into play. If that is not known, it may be all of them. */
+function shareInPlay({ description, sessions }: Watch): number {
+  const searched = description?.applies.length ? Object.values(sessions) : [];
+  return searched.length > 0
+    ? searched.filter(({ occasions }) => occasions.length > 0).length / searched.length
+    : 1;
+}
+
+/** The rules in force, weakest first: asked for in the fewest sessions, then unverified, then least often in play. */
 function rankByWeakness(night: Night, bank: Bank) {
   return watchRules(night)
     .map((watched) => ({
       text: watched.rule.text,
       sessions: countSessions(remarksOn(bank, lessonsOf(watched))),
       verified: Number(watched.rule.evidence === "verified"),
-      applied: watched.watch.holding?.after.applied ?? 0,
+      inPlay: shareInPlay(watched.watch),
     }))
-    .sort((a, b) => a.sessions - b.sessions || a.verified - b.verified || a.applied - b.applied);
+    .sort((a, b) => a.sessions - b.sessions || a.verified - b.verified || a.inPlay - b.inPlay);
 }
 
 /** Turns each candidate that does not fit into a replacement for a weaker rule, if there is one that leaves it room. */

@@ -84,5 +84,7 @@ export function sessionsFor({ options }: Night, bank: Bank, scope: Rule["scope"]
 export async function readSteps({ options: { input } }: Night, session: ReadSession) {
   if ("tasks" in input || input.withheld?.includes(session.host)) return undefined;
   const steps = await input.readConversation?.({ ...session, turns: [] }, { circumstances: true });
-  return steps?.filter(({ at }) => at <= session.endedAt);
+  // `endedAt` is the time of the last words, and calls may follow them.
+  const end = steps?.findIndex((step) => "user" in step && step.at > session.endedAt) ?? -1;
+  return end < 0 ? steps : steps?.slice(0, end);
 }
