@@ -223,6 +223,7 @@ describe("a command guard", () => {
   });
 
   it("counts an awaited command in the same line only if its success is certain", () => {
+    check({ command: "make", unless: "make check" }, ["make ship"], ["make check"]);
     check(
       { command: "git push", unless: "npm test" },
       [

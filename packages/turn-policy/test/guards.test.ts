@@ -119,7 +119,7 @@ it("leaves switching guards to the user", async () => {
   expect(tries(adding, { headless: true }).stop).toContain("only the user");
   const { id, text } = await change((book) => proposeGuard(book, FORCE));
   await change((book) => book.add({ text, scope: "personal" }));
-  expect(tries("git push -f")).toEqual({});
+  expect([tries("git push -f"), tries("ochre rules undo")]).toEqual([{}, {}]);
   await add(FORCE);
   const changing = [
     `cd . && ochre guard remove ${id}`,
@@ -127,6 +127,7 @@ it("leaves switching guards to the user", async () => {
     `node /opt/ochre.mjs rules remove ${id} --json`,
     `npx ochre rules edit ${id} Fine`,
     `skillopt-sleep adopt --only ${id}`,
+    "ochre rules undo",
     "rm -r .ochre",
     { tool: "Write", input: { file_path: sharedGuardsPath(project) } },
   ];

@@ -41,7 +41,7 @@ export function checkGuard(value: unknown): Guard {
   for (const words of [command, except && `${command} ${except}`, unless]) if (words) checkCommand(words);
   const guard = {
     command,
-    except,
+    except: except?.replace(/ ?, ?/g, " ").trim(),
     path: path?.replaceAll("\\", "/"),
     tool,
     existing: given.existing ? true : undefined,

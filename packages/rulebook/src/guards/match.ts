@@ -40,7 +40,10 @@ export function stopsCall(guard: Guard, call: ReadCall, situation: Situation): b
       const branch = branchAfter(earlier, folder, situation.branchAt(folder));
       if (branch === undefined || !fitsWildcard(guard.branch, branch)) return false;
     }
-    return !guard.unless || !hasPassedAfter(guard.unless, earlier, action.command?.after ?? [], situation);
+    if (!guard.unless) return true;
+    // The way out is never barred, as it would be by a guard on `make` that waits for `make check`.
+    if (action.command && commandMatcher(guard.unless)(action.command)) return false;
+    return !hasPassedAfter(guard.unless, earlier, action.command?.after ?? [], situation);
   });
 }
 

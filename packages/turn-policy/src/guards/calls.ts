@@ -7,7 +7,7 @@ import { decideCall, noteCall } from "./decide.ts";
 import { SessionNotes } from "./session-notes.ts";
 
 /** The commands of ours that can change a guard. */
-const MAY_SWITCH_GUARDS = /(?:ochre|sleep)\S* (?:guard|rules|review|sleep|adopt)/;
+const MAY_SWITCH_GUARDS = /(?:ochre|sleep)\S* (?:guard|rules|review|sleep|adopt|undo)/;
 const GUARD_FILES = [".ochre", "rules.json", "guard-index", "guard-sessions"];
 
 /** Whether `onToolCall` has to read the call properly. It may say yes in vain, never no. */
