@@ -24,6 +24,8 @@ export interface HarvestOptions extends Places {
   since?: Date;
   /** Claude Code and opencode sessions that are read however old they are, and come first. */
   wanted?: (sessionId: string) => boolean;
+  /** Also a person's sessions that hold work but no typed words, such as one that carries out a re-sent plan. */
+  untyped?: boolean;
   /** May be `Infinity`. */
   maxSessions: number;
   /** Where to keep redacted digests, so that unchanged files are not read again. */
@@ -94,6 +96,8 @@ export async function harvest(options: HarvestOptions): Promise<Harvest> {
   const all = markCopies(sightings);
   const sessions = select(all, since, wanted);
   older += all.filter((session) => typedAfter(Number.NEGATIVE_INFINITY, session)).length - sessions.length;
+  if (options.untyped)
+    sessions.push(...all.filter((each) => each.turns.length === 0 && endingOf(each) > since));
   return {
     sessions: sessions.slice(0, maxSessions),
     skipped,
@@ -109,7 +113,7 @@ async function listNewestFirst(
   skipped: Skipped,
 ): Promise<HistoryFile[]> {
   const lists = await Promise.all(sourcesOf(options.source).map(({ list }) => list(options, scope, skipped)));
-  return lists.flat().sort((a, b) => b.modifiedAt - a.modifiedAt);
+  return lists.flatMap((files) => [...files]).sort((a, b) => b.modifiedAt - a.modifiedAt);
 }
 
 const endingOf = (session: Session) => Date.parse(session.endedAt);

@@ -8,8 +8,11 @@ export async function hostsWithHistory(places: Places, projects: "all" | string[
   const scope = createScope(projects);
   const found: Host[] = [];
   for (const { name, list } of SOURCES) {
-    const files = await list(places, scope, nothingSkipped());
-    if (files.some((file) => file.seemsInScope())) found.push(name);
+    for (const file of await list(places, scope, nothingSkipped())) {
+      if (!file.seemsInScope()) continue;
+      found.push(name);
+      break;
+    }
   }
   return found;
 }

@@ -83,7 +83,8 @@ export abstract class Scan {
     const session = sessionOf({ ...about, cwd, file: this.file.path }, this.timeline);
     const skipped = { malformed: lines.malformed, oversized: lines.oversized, unknown: this.unknown };
     if (!scope.includes(cwd)) return { sightings: [], headless: 0, skipped };
-    if (!session) return { sightings: [], headless: Number(this.hasHeadlessPrompt), skipped };
+    if (!session || (session.turns.length === 0 && this.hasHeadlessPrompt))
+      return { sightings: [], headless: Number(this.hasHeadlessPrompt), skipped };
     const isFork = session.family || session.turns.some((turn) => turn.inherited);
     return { sightings: [{ session, kind: isFork ? "fork" : "original", createdAt }], headless: 0, skipped };
   }

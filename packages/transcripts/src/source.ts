@@ -71,7 +71,7 @@ export interface Source {
   /** Where the host itself would look. `absolute` resolves a path, which may begin with `~`. */
   usualPlaces(env: Record<string, string | undefined>, absolute: (path: string) => string): Places;
   /** The files that may hold sessions of the scope, none of them read yet. */
-  list(places: Places, scope: Scope, skipped: Skipped): HistoryFile[] | Promise<HistoryFile[]>;
+  list(places: Places, scope: Scope, skipped: Skipped): Iterable<HistoryFile> | Promise<HistoryFile[]>;
   readConversation(
     session: Pick<Session, "id" | "cwd"> & { file: string },
     places: Places,

@@ -18,12 +18,13 @@ type Text = Step & { text: string };
 /** Pairs what the user said with what the agent did before and after, parsing only the end of each turn. */
 export function sessionOf(about: About, timeline: Timeline): Session | undefined {
   const all = wordsOf(timeline).slice(-MAX_TURNS);
-  if (all.length === 0) return undefined;
+  const last = timeline.lastStep(timeline.position);
+  if (all.length === 0 && !last?.time) return undefined;
   const { id, host, cwd, file } = about;
   const cues = timeline.marks.filter(({ kind }) => kind === "cue");
   const turns: Turn[] = [];
   let { family } = about;
-  let lastReply = 0;
+  let lastReply = all.length === 0 ? (last?.time ?? 0) : 0;
   // A turn's reply is usually the end of the next one's lead-up, and redacting is most of a harvest's work.
   let redacted: Pick<Text, "id" | "text"> | undefined;
   const safeText = (step: Text) => {
@@ -56,7 +57,7 @@ export function sessionOf(about: About, timeline: Timeline): Session | undefined
       for (const each of turns) each.inherited = true;
     }
   }
-  const model = timeline.lastStep(timeline.position)?.model;
+  const model = last?.model;
   return {
     ...toSession({ id, host, cwd, file }, turns, lastReply),
     ...(model && { model }),
@@ -66,8 +67,9 @@ export function sessionOf(about: About, timeline: Timeline): Session | undefined
 
 export function toSession(about: About, turns: Turn[], lastReply = 0): Session {
   const times = turns.map((turn) => Date.parse(turn.at));
-  const startedAt = new Date(Math.min(...times)).toISOString();
-  return { ...about, startedAt, endedAt: new Date(Math.max(lastReply, ...times)).toISOString(), turns };
+  const end = Math.max(lastReply, ...times);
+  const startedAt = new Date(Math.min(end, ...times)).toISOString();
+  return { ...about, startedAt, endedAt: new Date(end).toISOString(), turns };
 }
 
 function turnOf({ id, time, text, inherited, via, command, needsImage }: Said): Turn {

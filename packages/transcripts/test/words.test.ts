@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import {
   APP,
   assistant,
+  createHistory,
   fixture,
   harvestTranscript,
   minute,
@@ -246,4 +247,13 @@ test("a replay is told that a request was sent in plan mode, and the user's word
   const session = await sessionOf([user("Add a cart", { permissionMode: "plan" }), assistant("A plan")]);
   expect(session.turns[0].prompt).toBe("Add a cart");
   expect((await readConversation(session))[0].user).toMatch(/^Add a cart\n\n.*plan mode/);
+});
+
+test("a session that only carries out a plan is given on request, and a program's never", async () => {
+  const history = createHistory();
+  history.claude("plan", [user("Implement the following plan:\n\nSteps"), bash("ls")]);
+  history.claude("program", [user("Begin", { promptSource: "sdk" }), bash("pwd")]);
+  expect(await history.harvest()).toMatchObject({ sessions: [], headless: 1, older: 0 });
+  const { sessions } = await history.harvest({ untyped: true });
+  expect(sessions).toMatchObject([{ id: "plan", turns: [], startedAt: minute(0), endedAt: minute(0) }]);
 });

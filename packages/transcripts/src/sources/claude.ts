@@ -24,9 +24,8 @@ export const claude: Source = {
   readConversation: ({ file }, _places, options) => scanConversation(Transcript, file, options),
 };
 
-function listFiles(home: string, scope: Scope, skipped: Skipped): HistoryFile[] {
+function* listFiles(home: string, scope: Scope, skipped: Skipped): Generator<HistoryFile> {
   const projects = join(home, "projects");
-  const files: HistoryFile[] = [];
   const transcribed = new Set<string>();
   for (const folder of listFolder(projects, skipped)) {
     if (!mayHold(folder.name, scope)) continue;
@@ -41,7 +40,7 @@ function listFiles(home: string, scope: Scope, skipped: Skipped): HistoryFile[] 
         () => true,
       );
       transcribed.add(sessionId);
-      files.push(...found.map((file) => ({ ...file, sessionId })));
+      yield* found.map((file) => ({ ...file, sessionId }));
     }
   }
   const logs = historyFile(
@@ -51,10 +50,7 @@ function listFiles(home: string, scope: Scope, skipped: Skipped): HistoryFile[] 
     () => false,
   );
   // The log stands in for missing transcripts, so its digest is stale once one comes or goes.
-  return [
-    ...files,
-    ...logs.map((log) => ({ ...log, signature: fingerprint([log.signature, ...transcribed]) })),
-  ];
+  yield* logs.map((log) => ({ ...log, signature: fingerprint([log.signature, ...transcribed]) }));
 }
 
 /** Different paths share a slug, so a folder's name can only rule it out. Records decide the rest. */

@@ -33,7 +33,8 @@ export async function readDigest(query: Query, about: About): Promise<Digest> {
   // The mark of `opencode run` stays on a session that a person goes on with, and nothing marks their prompts.
   const wasContinued = session !== undefined && session.turns.length > 1;
   if (isHeadless(about.permission) && !wasContinued) return { sightings: [], headless: 1, skipped };
-  if (!session) return { sightings: [], headless: Number(hasReplay), skipped };
+  if (!session || (session.turns.length === 0 && hasReplay))
+    return { sightings: [], headless: Number(hasReplay), skipped };
   const kind = session.turns.some((turn) => turn.inherited) ? "fork" : "original";
   return { sightings: [{ session, kind, createdAt: about.createdAt }], headless: 0, skipped };
 }
