@@ -14,6 +14,7 @@ export function isForSomePaths(text: string, key: "paths" | "applyTo"): boolean 
 
 /** Without the comments that begin a line. Those inside a sentence or a code fence stay. */
 export function withoutComments(text: string): string {
+  if (!text.includes("<!--")) return text;
   let kept = "";
   let copied = 0;
   for (const line of scanLines(text).lines) {

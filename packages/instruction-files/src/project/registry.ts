@@ -49,6 +49,10 @@ export function readRecords(root: string): ProjectRecord[] {
   return readStored(root) ?? [];
 }
 
+/** The projects that have a private folder under a per-user root, each where it was last seen. */
+export const listProjects = (root: string) =>
+  readRecords(root).map(({ name, path }) => ({ project: path, stateDir: folderOf(root, name) }));
+
 /** Stores the record once its folder exists: now, at the next look-up, or when the process ends. */
 export function keepRecord(root: string, record: ProjectRecord): void {
   if (waiting.size === 0) process.once("exit", storeAllWaiting);

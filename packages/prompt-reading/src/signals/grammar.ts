@@ -29,6 +29,7 @@ export interface Reading {
 }
 
 const compiled = new Map<string, RegExp>();
+const cueGroups = new Map<string, string[][]>();
 
 function compile(pattern: string): RegExp {
   const expression = compiled.get(pattern) ?? new RegExp(pattern, "m");
@@ -37,7 +38,10 @@ function compile(pattern: string): RegExp {
 }
 
 function isCued(cues: string, { hasCue }: Reading): boolean {
-  return cues === "" || cues.split(" & ").every((group) => group.split(" ").some(hasCue));
+  if (cues === "") return true;
+  const groups = cueGroups.get(cues) ?? cues.split(" & ").map((group) => group.split(" "));
+  cueGroups.set(cues, groups);
+  return groups.every((group) => group.some(hasCue));
 }
 
 /** Whether a text has the cues of any form that could make it a signal. */
