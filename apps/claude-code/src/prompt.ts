@@ -1,17 +1,16 @@
-import { onPrompt } from "@ochre/turn-policy";
+import { onUnreadPrompt, quickPrompt } from "@ochre/turn-policy";
 import { runHook } from "./hook.ts";
-import { runOchre } from "./run-ochre.ts";
+import { keepWorktreeLessons, loadLate } from "./late.ts";
 import { readTurnTail } from "./turn-tail.ts";
 
-/** The editor extension and the desktop app show nothing for a prompt that a hook answers, so the model relays it. */
-const HIDES_ANSWERS = /^claude-(?:vscode|desktop)/;
-
 runHook("UserPromptSubmit", (call) => {
-  const tail = readTurnTail(call.text("transcript_path"));
-  const outcome = onPrompt(call.host, { session: call.session, text: call.text("prompt") ?? "", ...tail });
-  const output = outcome.run && runOchre(outcome.run, call);
-  if (!HIDES_ANSWERS.test(call.host.env.CLAUDE_CODE_ENTRYPOINT ?? ""))
-    return { ...outcome, answer: output ?? outcome.answer };
-  const relay = output && `Show the user this output unchanged, in a code block, then stop:\n\n${output}`;
-  return { notice: outcome.notice, context: [outcome.context, relay].filter(Boolean).join("\n\n") };
+  const { host, session, text } = call;
+  const prompt = { session, text: text("prompt") ?? "", ...readTurnTail(text("transcript_path")) };
+  try {
+    const outcome = quickPrompt(host, prompt);
+    if (outcome) keepWorktreeLessons(call);
+    return outcome ?? loadLate("prompt").answerPrompt(call, prompt);
+  } catch {
+    return onUnreadPrompt(host, prompt);
+  }
 });

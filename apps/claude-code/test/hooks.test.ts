@@ -134,8 +134,7 @@ it.each(["prompt", "session-start"])("keeps slow modules out of the %s hook", (n
     /require\("(?:node:)?([^"]+)"\)/g,
   );
   const modules = new Set([...required].map((match) => match[1]));
-  modules.delete("child_process");
-  expect([...modules].filter((name) => !name.endsWith(".cjs")).sort()).toEqual(["fs", "path"]);
+  expect([...modules].sort()).toEqual(["fs", "path"]);
 });
 
 const failure = (more) =>
@@ -169,45 +168,41 @@ it("approves no recording outside the sandbox, or in plan mode", async () => {
   expect(await call({}, { permission_mode: "plan" })).toBeUndefined();
 });
 
-// Importing the rule book outside a chunk makes it 175 KB, and doubles the time that every session takes to start.
-it("keeps the script that starts a session small", () => {
-  expect(readFileSync(join(bundle, "session-start.cjs")).length).toBeLessThan(64 * 1024);
+// One import of the rule book or of a parser would make a script several times this size, and as much slower.
+it.each([
+  ["session-start", 32],
+  ["rules-page", 16],
+  ["prompt", 64],
+  ["tool-guard", 16],
+  ["tool-done", 16],
+  ["tool-result", 16],
+])("keeps the script of %s under %i KB", (name, kilobytes) => {
+  expect(readFileSync(join(bundle, `${name}.cjs`)).length).toBeLessThan(kilobytes * 1024);
 });
 
 describe.each([
   ["missing", (path) => rmSync(path)],
   ["cut short", (path) => put(path, readFileSync(path).subarray(0, 999))],
   ["empty", (path) => put(path, "")],
-])("with every chunk %s", (_name, damage) => {
-  const start = () => contextOf("session-start", payload({ source: "startup" }));
-  const say = (prompt) => runHook("prompt", payload({ prompt }));
-  beforeEach(() => {
-    plugin = join(box.root, "damaged");
+])("with every late bundle %s", (_name, damage) => {
+  it("the usual start and prompt notice nothing, and no reminder undoes a spoken stop", async () => {
+    const start = () => runHook("session-start", payload({ source: "startup" }));
+    const say = (prompt) => runHook("prompt", payload({ prompt }));
+    const damaged = { systemMessage: expect.stringContaining("damaged") };
+    plugin = join(box.root, "plugin");
     cpSync(bundle, plugin, { recursive: true });
-    const chunks = readdirSync(plugin).filter((name) => !/^(?:prompt|session-start|tool-)/.test(name));
-    for (const name of chunks) damage(join(plugin, name));
-  });
-
-  it("an ordinary start and prompt notice nothing, since they load none", async () => {
     cpSync(join(REPOSITORY, "apps/claude-code/skills"), join(box.root, "skills"), { recursive: true });
-    // The day's first start in a folder works out its rules, which takes a chunk.
-    const damaged = plugin;
-    plugin = join(box.root, "whole");
-    cpSync(bundle, plugin, { recursive: true });
+    // The day's first start in a folder works out its briefing, which takes a late bundle.
     await start();
-    plugin = damaged;
-    expect(await start()).toContain(instruction());
+    for (const name of readdirSync(plugin)) if (name.startsWith("late-")) damage(join(plugin, name));
+
+    expect((await start()).hookSpecificOutput.additionalContext).toContain(instruction());
+    expect(await say("No, use pnpm, not npm.")).toEqual(damaged);
     for (const prompt of ["Can you add a test? It should not need the network.", "帮我看一下测试为什么失败"])
       expect((await say(prompt)).hookSpecificOutput.additionalContext).toBe(renderReminder("full"));
-    expect(lastFailure()).toBeUndefined();
-  });
-
-  it("the rules and commands work, and no reminder undoes a spoken stop", async () => {
-    put(join(box.project, ".learnings", "ERRORS.md"), "");
-    expect(await start()).toBe(`${renderRules("full")}\n\n${instruction()}`);
-    expect((await say("No, use pnpm, not npm.")).hookSpecificOutput.additionalContext).toContain("(full)");
-    expect(await say("stop caveman")).toEqual({ systemMessage: expect.stringContaining("damaged") });
+    expect(await say("stop caveman")).toEqual(damaged);
     expect(await say("hello")).toBeUndefined();
-    expect((await say("/caveman lite")).hookSpecificOutput.additionalContext).toBe(renderRules("lite"));
+    put(join(box.project, "CLAUDE.md"), "# Shop\n");
+    expect(await start()).toEqual(damaged);
   });
 });

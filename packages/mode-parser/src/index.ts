@@ -1,2 +1,2 @@
 export type { ModeIntent } from "./intent.ts";
-export { parseModeIntent } from "./parse.ts";
+export { mayAskForMode, parseModeIntent } from "./parse.ts";

@@ -17,6 +17,9 @@ function unwrap(text: string): string {
   return /(?<!\\)"/.test(inner) ? text : inner.replaceAll('\\"', '"').trim();
 }
 
+/** A cheap test that needs no grammar. Where it is false, `parseModeIntent` finds nothing. */
+export const mayAskForMode = (submitted: string) => hasTrigger(setPastesAside(submitted));
+
 /** What a prompt asks of terse mode, by command or in words. */
 export function parseModeIntent(submitted: string): ModeIntent {
   const prompt = setPastesAside(submitted);

@@ -11,7 +11,6 @@ export { describeMiss, describeMisses, missesOf, offerGlobal, reportOnRules } fr
 export { renderLines } from "./page-text.ts";
 export { readPages } from "./pages.ts";
 export { bookPaths, keptPagesFolder, type Place } from "./place.ts";
-export { mayHaveRules } from "./presence.ts";
 export { listUserHosts, type UserHost } from "./reach.ts";
 export { ERASED, type Evidence, type NewRule, type Rule, ruleId, type Scope } from "./rule.ts";
 export { listSkillsWithRules } from "./rule-files.ts";

@@ -25,14 +25,17 @@ interface Places {
 const MAX_FOLDERS = 64;
 const MAX_KILOBYTES = 64;
 
+/** Where a repository's config files may be, nearest first. */
+export const listRepositoryFiles = (cwd: string, names: string[]) =>
+  foldersUpFrom(resolve(cwd))
+    .slice(0, MAX_FOLDERS)
+    .flatMap((folder) => names.map((name) => join(folder, name)));
+
 /** The config files that apply in `cwd`, nearest first. Each is read only when it is asked for. */
 export function* readConfigFiles(cwd: string, { names, userFile, example }: Places): Generator<ConfigFile> {
-  for (const folder of foldersUpFrom(resolve(cwd)).slice(0, MAX_FOLDERS)) {
-    for (const name of names) {
-      const file = join(folder, name);
-      const content = read(file, "repository", example);
-      if (content) yield { source: "repository", file, ...content };
-    }
+  for (const file of listRepositoryFiles(cwd, names)) {
+    const content = read(file, "repository", example);
+    if (content) yield { source: "repository", file, ...content };
   }
   const file = userFile();
   const content = read(file, "user", example);

@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { findProjectRoot, projectFolder } from "@ochre/instruction-files/project";
+import { findProjectRoot, foldersUpFrom, projectFolder } from "@ochre/instruction-files/project";
 
 /** The variables of a process, passed in by the app. */
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -37,6 +38,12 @@ export function projectStateFolder(env: Environment, project: string): string {
 export function findProject(env: Environment, cwd: string): string {
   const home = homeFolder(env);
   return lookUp(["root", home, cwd], () => findProjectRoot(cwd, home));
+}
+
+/** A cheap test, false only if the repository around `cwd` has no linked work tree. In one, `.git` is a file. */
+export function mayHaveWorktrees(cwd: string): boolean {
+  const top = foldersUpFrom(cwd).find((folder) => existsSync(`${folder}/.git`));
+  return top !== undefined && (existsSync(`${top}/.git/worktrees`) || !existsSync(`${top}/.git/`));
 }
 
 let found: Map<string, string> | undefined;

@@ -4,7 +4,7 @@ import { type Environment, projectStateFolder } from "./folders.ts";
 
 const VERSION = 1;
 
-const locate = (env: Environment, project: string) =>
+export const morningNoticeFile = (env: Environment, project: string) =>
   join(projectStateFolder(env, project), "morning-notice.json");
 
 /** Leaves one line for the project's next session, in place of any earlier one. `undefined` withdraws it. */
@@ -14,7 +14,7 @@ export function setMorningNotice(
   text: string | undefined,
   { announcesRules = false } = {},
 ): void {
-  const path = locate(env, project);
+  const path = morningNoticeFile(env, project);
   if (text === undefined) {
     rmSync(path, { force: true });
     return;
@@ -32,7 +32,7 @@ export function takeMorningNotice(
   project: string,
   isAnyPending = () => true,
 ): string | undefined {
-  const path = locate(env, project);
+  const path = morningNoticeFile(env, project);
   if (!existsSync(path)) return undefined;
   try {
     const stored = readFileSync(path, "utf8");

@@ -4,21 +4,21 @@ import { findProject } from "@ochre/session-state";
 import { recordFailure } from "./diagnostics.ts";
 import type { Host, SessionStart } from "./events.ts";
 import type { Contribution } from "./features.ts";
-import { recallPages } from "./kept-pages.ts";
+import { recallBriefing } from "./recall-briefing.ts";
 
-type Opening = Pick<SessionStart, "session" | "keepsContext">;
+export type Opening = Pick<SessionStart, "session" | "keepsContext">;
 
 /** The first page of rules, and a word to the user about any rule that is at risk. */
 export function startRules(host: Host, { session, keepsContext }: Opening): Contribution {
   const project = findProject(host.env, session.cwd);
-  const { pages, leftOut, lost } = recallPages(host, project, session.cwd);
+  const { pages, leftOut, lost } = recallBriefing(host, session);
   const notices = [
     ...(session.headless ? [] : takeLossNotices(host, project, lost)),
     ...(leftOut > 0
       ? [`Ochre: ${leftOut} rule(s) did not fit into this session's hooks. See \`ochre doctor\`.`]
       : []),
   ];
-  const context = host.rulesPerRequest ? undefined : render(pages[0], { session, keepsContext });
+  const context = host.rulesPerRequest ? undefined : renderPage(pages[0], { session, keepsContext });
   return { context, notice: notices.join("\n") };
 }
 
@@ -27,9 +27,8 @@ export function startRules(host: Host, { session, keepsContext }: Opening): Cont
  * single page, for a subagent or for each request.
  */
 export function rulesPage(host: Host, opening: Opening, page = 0): string | undefined {
-  const { cwd } = opening.session;
   try {
-    return render(recallPages(host, findProject(host.env, cwd), cwd).pages[page], opening);
+    return renderPage(recallBriefing(host, opening.session).pages[page], opening);
   } catch (error) {
     recordFailure(host, "rules", error);
     return undefined;
@@ -37,7 +36,7 @@ export function rulesPage(host: Host, opening: Opening, page = 0): string | unde
 }
 
 /** A resumed conversation has the rules of its start, and gets only those that came since. */
-function render(lines: string[] = [], { session, keepsContext }: Opening): string | undefined {
+export function renderPage(lines: string[] = [], { session, keepsContext }: Opening): string | undefined {
   if (lines.length === 0) return undefined;
   const earlier = keepsContext ? session.readContexts?.() : [];
   return earlier && renderLines(lines, [...earlier]);

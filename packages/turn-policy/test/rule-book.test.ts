@@ -1,10 +1,11 @@
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { addLesson } from "@ochre/learnings-store";
 import { changeRules, keptPagesFolder } from "@ochre/rulebook";
+import { setMorningNotice } from "@ochre/session-state";
 import { createSandbox, put } from "@ochre/testing";
-import { onCompaction, onSessionStart } from "@ochre/turn-policy";
+import { onCompaction, onPrompt, onSessionStart, quickPrompt, quickSessionStart } from "@ochre/turn-policy";
 import { expect, test } from "vitest";
 
 const RULE = "Deploy only from main.";
@@ -91,14 +92,50 @@ test("a loss that a session has seen is not taken for a deletion when the file i
   expect(start().context).toContain(RULE);
 });
 
-test("a project with no rule skips the book, until a teammate's rule arrives behind a pointer", async () => {
-  const { project, host, start } = setUp();
-  put(join(project, "CLAUDE.md"), "# Shop\n");
-  put(join(project, "AGENTS.md"), "@docs/agents.md\n");
-  await setTimeout(40);
-  start();
-  expect(existsSync(keptPagesFolder(host.env))).toBe(false);
+test("a quick start says what a full one would, and gives way to whatever may change that", async () => {
+  const { project, host, session, change, start } = setUp();
+  const quick = (fields = {}) => quickSessionStart(host, { session, source: "startup", ...fields });
   const block = `<!-- OCHRE:PROMOTED START -->\n- ${RULE}\n<!-- OCHRE:PROMOTED END -->\n`;
-  put(join(project, "docs", "agents.md"), block);
-  expect(start().context).toContain(RULE);
+  const changes = [
+    [() => put(join(project, "CLAUDE.md"), "# Shop\n"), "level: full"],
+    [() => put(join(project, "AGENTS.md"), "@docs/agents.md\n"), "level: full"],
+    [() => put(join(project, "docs", "agents.md"), block), RULE],
+    [() => change((book) => book.add({ text: "Sign each tag.", scope: "personal" })), "Sign each tag."],
+    [() => addLesson({ type: "learning", summary: "Logs rotate daily." }, { project }), "Logs rotate"],
+    [() => addLesson({ type: "learning", summary: "Prices are in cents." }, { project }), "in cents"],
+    [() => put(join(project, ".caveman.json"), { defaultMode: "lite" }), "level: lite"],
+    [() => Object.assign(host.env, { CAVEMAN_DEFAULT_MODE: "ultra" }), "level: ultra"],
+    [() => setMorningNotice(host.env, project, "Good morning."), "Ochre learnings"],
+    [() => put(join(project, ".ochre.json"), { learnings: "off" }), RULE],
+  ];
+  for (const [makeChange, expected] of changes) {
+    await makeChange();
+    expect(quick(), expected).toBeUndefined();
+    await setTimeout(40);
+    const { context } = start();
+    expect(context).toContain(expected);
+    expect(quick()).toEqual({ context });
+  }
+  expect(quick().context).not.toContain("Ochre learnings");
+  const resumed = { session, source: "resume", keepsContext: true };
+  expect(quick(resumed)).toEqual(onSessionStart(host, resumed));
+});
+
+test("a quick prompt says what a full one would, and leaves it all that needs more than a reminder", () => {
+  const { host, session, start } = setUp();
+  start();
+  for (const text of [
+    "Add a test.",
+    "/review the parser",
+    "帮我修好测试",
+    "Remove it and run the tests again.",
+  ])
+    expect(quickPrompt(host, { session, text })).toEqual(onPrompt(host, { session, text }));
+  for (const text of ["/guards pause", "/caveman-stats", "be brief", "No, use pnpm.", "Remember: tabs."])
+    expect(quickPrompt(host, { session, text }), text).toBeUndefined();
+  const text = "Go on.";
+  expect(quickPrompt(host, { session, text, followsInterruption: true })).toBeUndefined();
+  expect(quickPrompt(host, { session, text, rejections: ["Not that file."] })).toBeUndefined();
+  onPrompt(host, { session, text: "/caveman-commit" });
+  expect(quickPrompt(host, { session, text })).toBeUndefined();
 });

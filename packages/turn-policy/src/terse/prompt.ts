@@ -27,15 +27,7 @@ export function steerTerseMode(host: Host, prompt: Prompt): Contribution {
 }
 
 function obey(host: Host, { session, text }: Prompt, stored: StoredMode): Contribution {
-  let intent: ModeIntent;
-  try {
-    intent = parseModeIntent(text);
-  } catch {
-    // A plugin loads the speech parser on demand. The prompt may have been a stop, which a reminder would undo.
-    const problem =
-      "the plugin is damaged and could not read this prompt, so terse reminders are off. Reinstall it; /caveman still works.";
-    return withProblem(store(host, session, { mode: "off" }, {}), problem);
-  }
+  const intent = parseModeIntent(text);
   // Only a request is worth reading the conversation for.
   const current = whenKnown(intent.kind === "none" ? stored : recoverMode(stored, session));
   return follow({ host, session, current }, intent);

@@ -1,6 +1,7 @@
 import { STOP_NOTICE } from "@ochre/caveman-rules";
 import {
   claimStatusLineOffer,
+  type DefaultMode,
   findDefaultMode,
   pruneSessions,
   readSessionMode,
@@ -15,8 +16,11 @@ import { store } from "./store.ts";
 const STATUS_LINE_OFFER =
   "Ochre can show the terse mode in your status line. To set that up, type: ! ochre install claude-code";
 
-export function startTerseMode(host: Host, event: SessionStart): Contribution {
-  const contribution = keepEarlierMode(host, event) ?? takeDefault(host, event);
+export const startTerseMode = (host: Host, event: SessionStart) =>
+  startWithDefault(host, event, findDefaultMode(event.session.cwd, host.env));
+
+export function startWithDefault(host: Host, event: SessionStart, preset: DefaultMode): Contribution {
+  const contribution = keepEarlierMode(host, event) ?? takeDefault(host, event, preset);
   pruneSessions(host.stateFolder);
   return contribution;
 }
@@ -33,8 +37,7 @@ function keepEarlierMode(host: Host, event: SessionStart): Contribution | undefi
   return store(host, session, { mode: stored.mode }, keepsContext ? {} : rulesFor(host, stored));
 }
 
-function takeDefault(host: Host, { session, source }: SessionStart): Contribution {
-  const preset = findDefaultMode(session.cwd, host.env);
+function takeDefault(host: Host, { session, source }: SessionStart, preset: DefaultMode): Contribution {
   const isUnasked = host.headlessStartsOff && session.headless && preset.source === "built-in";
   const mode = isUnasked || preset.mode === "manual" ? "off" : preset.mode;
   // The copied conversation of a fork whose parent is unknown may hold rules.

@@ -1,13 +1,12 @@
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { type HookCall, PLUGIN_ROOT } from "./hook.ts";
+import { type HookCall, PLUGIN_ROOT } from "../hook.ts";
 
 /** Below the hook's own time-out, after which the prompt would go to the model. */
 const TIMEOUT_MS = 25_000;
 
 /** Runs the bundled CLI as this session's Bash tool would, and returns what to show the user. */
 export function runOchre(args: string[], { session }: HookCall): string {
-  // Loaded here, because an ordinary prompt must not pay for it.
-  const { spawnSync } = require("node:child_process") as typeof import("node:child_process");
   const { stdout, stderr, error } = spawnSync(
     process.execPath,
     [join(PLUGIN_ROOT, "cli", "bundle", "ochre.mjs"), ...args],

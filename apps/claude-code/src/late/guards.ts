@@ -1,0 +1,1 @@
+export { onToolCall, onToolDone } from "@ochre/turn-policy";

@@ -1,0 +1,1 @@
+export { onCommandResult } from "@ochre/turn-policy";

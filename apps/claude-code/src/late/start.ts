@@ -1,0 +1,1 @@
+export { onCompaction, onSessionStart, rulesPage } from "@ochre/turn-policy";

@@ -1,0 +1,1 @@
+export { keepWorktreeLessons } from "@ochre/turn-policy";
