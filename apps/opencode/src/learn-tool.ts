@@ -8,32 +8,38 @@ const TIMEOUT_MS = 60_000;
 
 const text = z.string().optional();
 
-/** The flags of `ochre learn add`, which checks them. Every request carries this schema, so `help` explains them. */
-const LESSON = {
+/** Every request carries this schema, so it holds only the usual fields, and `help` explains them. */
+const Schema = z.object({
+  action: z.enum(["add", "search", "resolve", "help"]),
   type: z.enum(["learning", "error", "feature"]).optional(),
   summary: text,
   scope: z.enum(["project", "personal", "global"]).optional(),
   fix: text,
   rule: text,
-  kind: text,
   command: text,
   error: text,
-  details: text,
-  category: text,
-};
-
-const Request = z.object({
-  action: z.enum(["add", "search", "resolve", "help"]),
-  ...LESSON,
-  query: text,
   id: text,
 });
 
-const GUIDE = `This tool takes the flags below as fields: ${Object.keys(LESSON).join(", ")} for add (with id in place of --repeat-of), query for search, and id and fix for resolve. The rest needs the shell.
+/** The flags of `ochre learn add`, which checks them. opencode passes on those that the schema leaves out. */
+const FLAGS = [
+  "type",
+  "summary",
+  "scope",
+  "fix",
+  "rule",
+  "command",
+  "error",
+  "category",
+  "kind",
+  "details",
+] as const;
+
+const GUIDE = `This tool takes the flags below as fields: ${FLAGS.join(", ")} for add (with id in place of --repeat-of), summary for search, and id and fix for resolve. The rest needs the shell.
 
 ${LEARNINGS_SKILL.body}`;
 
-type Request = z.infer<typeof Request>;
+type Request = z.infer<typeof Schema> & Partial<Record<(typeof FLAGS)[number] | "query", string>>;
 
 interface ToolContext {
   sessionID: string;
@@ -55,8 +61,8 @@ export function createLearnTool(
   findSession: (id: string) => Promise<Session>,
 ) {
   return {
-    description: "Lessons. add needs type, summary. Project scope is shared",
-    args: Request.shape,
+    description: "add needs type, summary. Project scope is shared",
+    args: Schema.shape,
     async execute(request: Request, context: ToolContext): Promise<string> {
       if (request.action === "help") return GUIDE;
       // Allowed by default. opencode applies a user's "ask" only if the tool itself asks.
@@ -81,12 +87,12 @@ export function createLearnTool(
 /** A value is joined to its flag or follows `--`, so that one with a leading dash stays a value. */
 function toArguments(request: Request, session: Session): string[] {
   const flag = (name: string, value: string | undefined) => (value ? [`--${name}=${value}`] : []);
-  if (request.action === "search") return ["--", ...(request.query ? [request.query] : [])];
+  const query = request.query ?? request.summary;
+  if (request.action === "search") return ["--", ...(query ? [query] : [])];
   if (request.action === "resolve")
     return [...flag("fix", request.fix), "--", ...(request.id ? [request.id] : [])];
-  const names = Object.keys(LESSON) as (keyof typeof LESSON)[];
   return [
-    ...names.flatMap((name) => flag(name, request[name])),
+    ...FLAGS.flatMap((name) => flag(name, request[name])),
     ...flag("repeat-of", request.id),
     ...flag("session", session.id),
   ];
