@@ -289,9 +289,6 @@ importers:
       smol-toml:
         specifier: ^1.9.1
         version: 1.9.1
-      write-file-atomic:
-        specifier: ^7.0.1
-        version: 7.0.1
     devDependencies:
       '@types/picomatch':
         specifier: ^4.0.2
@@ -299,9 +296,6 @@ importers:
       '@types/proper-lockfile':
         specifier: ^4.1.4
         version: 4.1.4
-      '@types/write-file-atomic':
-        specifier: ^4.0.3
-        version: 4.0.3
       prettier:
         specifier: ^3.6.2
         version: 3.10.3

@@ -7,7 +7,7 @@ import { realLocation } from "./location.ts";
 
 const HEARTBEAT_MS = 1000;
 const DEAD_AFTER_MS = 5000;
-const PATIENCE_MS = 60_000;
+const PATIENCE_SECONDS = 60;
 
 type Release = () => Promise<void>;
 
@@ -41,9 +41,9 @@ async function acquire(path: string, wait: boolean, onCompromised: () => void): 
   // Beside the file is the one place that every writer of it can see, whatever its user, sandbox or container.
   // The lock is an empty folder, so git never shows one that a killed process has left.
   const folder = `${path}.ochre-lock`;
-  const deadline = performance.now() + PATIENCE_MS;
+  const deadline = process.uptime() + PATIENCE_SECONDS;
   let firstBeat: number | undefined;
-  while (performance.now() < deadline) {
+  while (process.uptime() < deadline) {
     await mkdir(dirname(path), { recursive: true });
     const release = await tryLock(folder, { stale: Infinity, update: HEARTBEAT_MS, onCompromised });
     if (release) return release;

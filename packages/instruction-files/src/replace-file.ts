@@ -1,8 +1,7 @@
 import { chmodSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { ignoreMissing } from "./error.ts";
 import { findRepository } from "./project/repository.ts";
 
@@ -27,12 +26,7 @@ export async function replaceFile(location: string, text: string, mode: number |
     const draft = join(folder, parent === dirname(location) ? ".git" : "", "draft");
     try {
       await mkdir(dirname(draft), { recursive: true });
-      await writeFileAtomic(draft, "", {
-        mode: mode ?? old?.mode,
-        chown: owner && { uid: owner.uid, gid: owner.gid },
-        // The library makes one write call and misses a short one, so a full disk would cut the file.
-        tmpfileCreated: (temporary) => writeFile(temporary, text),
-      });
+      await writeDraft(draft, text, mode ?? old?.mode, owner);
       await rename(draft, location);
     } finally {
       await rm(folder, { recursive: true, force: true });
@@ -52,6 +46,27 @@ export async function replaceFile(location: string, text: string, mode: number |
     }
   }
   return replaceThrough(dirname(location));
+}
+
+async function writeDraft(path: string, text: string, mode?: number, owner?: { uid: number; gid: number }) {
+  const file = await open(path, "wx");
+  try {
+    await file.writeFile(text);
+    // Only an administrator may give a file away, and some file systems have neither owners nor permissions.
+    if (owner)
+      await file
+        .chown(owner.uid, owner.gid)
+        .catch(() => file.chown(-1, owner.gid))
+        .catch(ignoreUnsupported);
+    if (mode !== undefined) await file.chmod(mode).catch(ignoreUnsupported);
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}
+
+function ignoreUnsupported(error: NodeJS.ErrnoException): void {
+  if (!["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"].includes(error.code ?? "")) throw error;
 }
 
 /** A rename would split a file from its hard links, so such a file is written where it is. */
