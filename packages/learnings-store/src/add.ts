@@ -14,7 +14,7 @@ import { type Occasion, type Promotion, promoteIfDue } from "./promotion/automat
 import { offerEverywhere } from "./promotion/everywhere.ts";
 import { writeScores } from "./promotion/value.ts";
 import { countOccurrence, findSame, originalOf, saysTheSame } from "./recurrence.ts";
-import { confirmRefused } from "./refusal/confirm.ts";
+import { confirmRefused, noteComparison } from "./refusal/confirm.ts";
 import { describeDeletion, Refusals } from "./refusal/refusals.ts";
 import { compareTrace, readTraces } from "./refusal/traces.ts";
 import { entriesNamed, requireEntry } from "./store/read.ts";
@@ -98,7 +98,7 @@ function decline({ place }: Update, lesson: CleanLesson): Added | undefined {
 async function append(
   update: Update,
   lesson: CleanLesson,
-  { session }: Occasion,
+  { session, unattended }: Occasion,
   peers: StoredEntry[],
 ): Promise<Added> {
   const { store, place, now } = update;
@@ -127,19 +127,25 @@ async function append(
     unused: [],
   };
   const block = readBlocks(renderEntry(fresh, "en").join("\n")).blocks[1] as Block;
-  return { ...added, ...(await followUp(update, toEntry(block, id, file, type, scope))) };
+  return { ...added, ...(await followUp(update, toEntry(block, id, file, type, scope), unattended)) };
 }
 
 /** The lesson is recorded already, so a rule book that cannot be read must not make this look like a failure. */
-async function followUp({ place, store }: Update, entry: StoredEntry): Promise<Partial<Added>> {
+async function followUp(
+  { place, store }: Update,
+  entry: StoredEntry,
+  isByAgent = false,
+): Promise<Partial<Added>> {
   try {
     const refusals = new Refusals(place, store);
     const refusal = refusals.find(entry);
     if (refusal) return { refusal };
     const rejected = entry.type === "learning" ? refusals.listNearest(entry) : [];
     const resemblance = refusals.findResemblance(entry);
-    if (resemblance?.isClose) return { rejected, resembles: resemblance.id };
-    return { rejected, offered: await offerEverywhere(place, entry) };
+    if (!resemblance?.isClose) return { rejected, offered: await offerEverywhere(place, entry) };
+    const isShown = isByAgent && rejected.some(({ id }) => id === resemblance.id);
+    if (isShown) await noteComparison(place, resemblance.id, entry);
+    return { rejected, resembles: isShown ? undefined : resemblance.id };
   } catch (error) {
     if (error instanceof RulebookError || error instanceof InstructionFileError || isReadOnly(error))
       return {};

@@ -93,7 +93,8 @@ test("what may be a paraphrase of a refused lesson waits, and the recording mode
   await addThrice({ summary: "Avoid export default in modules." });
   await addThrice({ summary: "Production releases come only after a staging rollout." });
   expect(rules("pending").map(({ resembles }) => resembles)).toEqual([exports.id, deleted.id]);
-  expect(notes()).not.toContain("export");
+  await add({ summary: "Named exports are listed at the end of each module." }, { unattended: true });
+  expect(notes().match(/.*export.*/g)).toEqual(["- Named exports are listed at the end of each module."]);
 
   const unlike = { summary: "Money amounts are integers, never floats." };
   expect(await add({ ...unlike, repeatOf: cents.id })).toMatchObject({ outcome: "declined" });

@@ -40,6 +40,8 @@ export interface Rule {
   contradicts?: string;
   /** The ID of a refused rule or entry that this one may be a paraphrase of. */
   resembles?: string;
+  /** Entries whose model was shown this rejected rule. One that it took for the same lesson is in `entries` too. */
+  comparedWith?: string[];
   /** Why a rule that would have come into force unasked is pending, as a sentence. */
   waitsBecause?: string;
   /** All that is left of the wordings of an erased rule. */

@@ -39,7 +39,7 @@ function describeAdded(added: Added): string[] {
       `Similar: ${similar.join(", ")}. If one is the same lesson, run this again with --repeat-of ID.`,
     refusal && `It will not be recalled or promoted, because ${refusal}`,
     resembles &&
-      `It may reword ${resembles}, which the user said no to, so it is not recalled. If it recurs, its rule waits in \`ochre review\`.`,
+      `It may reword ${resembles}, which you said no to, so it is not recalled. If it recurs, its rule waits in \`ochre review\`.`,
     offered &&
       `Another project has this lesson too, so it waits in \`ochre review\` as the global rule ${offered}.`,
   ].flatMap((line) => line || []);

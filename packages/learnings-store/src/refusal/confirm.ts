@@ -14,3 +14,15 @@ export async function confirmRefused(place: Place, id: string, entry: StoredEntr
     await changeRules(bookOf(place), (book) => book.get(rule.id).entries.push(entry.ref), { now: place.now });
   return describeRejection(rule);
 }
+
+/** Records that the model which wrote this entry is being shown the rejected rule `id`, and so judges the likeness. */
+export async function noteComparison(place: Place, id: string, { ref }: StoredEntry): Promise<void> {
+  await changeRules(
+    bookOf(place),
+    (book) => {
+      const rule = book.get(id);
+      rule.comparedWith = [...(rule.comparedWith ?? []), ref];
+    },
+    { now: place.now },
+  );
+}

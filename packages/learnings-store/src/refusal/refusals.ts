@@ -1,6 +1,7 @@
+import { existsSync } from "node:fs";
 import { toRule } from "@ochre/instruction-files";
 import { isRewording, likeness, likenessToSketch, type Sketch, sketchOf } from "@ochre/prompt-reading/words";
-import { type Book, type Rule, readBook } from "@ochre/rulebook";
+import { type Book, bookPaths, type Rule, readBook } from "@ochre/rulebook";
 import { fieldOf, type StoredEntry } from "../format/entry.ts";
 import { namesEntry } from "../promotion/names-entry.ts";
 import { bookOf, type Place } from "../store/place.ts";
@@ -12,7 +13,7 @@ import { compareTrace, readTraces, type Trace, traceOf } from "./traces.ts";
 
 /** From this likeness to something refused, a lesson's rule waits for review. */
 const RELATED = 0.15;
-/** From this one, a learning is not recalled either. */
+/** From this one, a learning is not recalled either, unless a model has compared the two. */
 const CLOSE = 0.4;
 const SHOWN = 10;
 
@@ -29,6 +30,12 @@ export const listRejected = (book: Book): Rule[] =>
       status === "rejected" && ended !== "replaced" && !isRemoval && !guard && !sketches,
   );
 
+/** Only a stored book holds refusals, and opening one surveys the instruction files. */
+function readStoredBook(place: Place): Book | undefined {
+  const isStored = Object.values(bookPaths(bookOf(place))).some((path) => path && existsSync(path));
+  return isStored ? readBook(bookOf(place)) : undefined;
+}
+
 /** What the user has rejected, removed or deleted, to hold entries against. */
 export class Refusals {
   readonly #rules: Rule[];
@@ -36,13 +43,13 @@ export class Refusals {
   readonly #traces: { trace: Trace; why: string }[];
   #sketches?: { id: string; sketch: Sketch }[];
 
-  constructor(place: Place, { entries }: Store, book: Book = readBook(bookOf(place))) {
-    this.#rules = listRejected(book);
+  constructor(place: Place, { entries }: Store, book = readStoredBook(place)) {
+    this.#rules = book ? listRejected(book) : [];
     this.#traces = [
       ...readTraces(place).map((trace) => ({ trace, why: describeDeletion(trace.id) })),
       ...entries.flatMap((entry) => {
         const why = this.#findOwn(entry);
-        return why ? { trace: traceOf(entry), why } : [];
+        return why ? { trace: { ...traceOf(entry), id: this.#findRule(entry)?.id ?? entry.id }, why } : [];
       }),
     ];
   }
@@ -71,7 +78,10 @@ export class Refusals {
       .flatMap((text) => sketches.map(({ id, sketch }) => ({ id, score: likenessToSketch(sketch, text) })))
       .sort((one, other) => other.score - one.score);
     if (!best || best.score < RELATED) return undefined;
-    return { id: best.id, isClose: best.score >= CLOSE && entry.type === "learning" };
+    const wasCompared = this.#rules.some(
+      ({ id, comparedWith }) => id === best.id && comparedWith?.includes(entry.ref),
+    );
+    return { id: best.id, isClose: best.score >= CLOSE && entry.type === "learning" && !wasCompared };
   }
 
   allowsRecall(entry: StoredEntry): boolean {
@@ -87,8 +97,12 @@ export class Refusals {
       .map(({ id, text }) => ({ id, text }));
   }
 
+  #findRule(entry: StoredEntry): Rule | undefined {
+    return this.#rules.find((rule) => wasMadeFrom(rule, entry));
+  }
+
   #findOwn(entry: StoredEntry): string | undefined {
-    const rule = this.#rules.find((rule) => wasMadeFrom(rule, entry));
+    const rule = this.#findRule(entry);
     if (rule) return describeRejection(rule);
     const { ref, block } = entry;
     return fieldOf(block, "Demoted")
