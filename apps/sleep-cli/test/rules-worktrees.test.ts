@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { ruleId } from "@ochre/rulebook";
@@ -84,6 +85,33 @@ test("removing a committed rule names the worktree that still has it", async () 
   expect((await run("rules", "remove", id)).notes[0]).toContain(join(home, "second"));
 });
 
+test("deleting an entry reaches another worktree's file, and a global one reaches another project's nights", async () => {
+  const { run, git, home, at, workspace } = createRepository();
+  const holders = (text) => spawnSync("grep", ["-rli", "--exclude-dir=.git", text, home]).stdout.toString();
+  const learn = async (summary, scope) => {
+    const { id } = await run("learn", "add", "--type", "learning", "--summary", summary, "--scope", scope);
+    await run("learn", "promote", id, "--kind", "workflow");
+    return id;
+  };
+  const shared = await learn(CENTS, "project");
+  for (const command of ["add .", "commit -m rule", "worktree add ../second", "init ../other"]) git(command);
+  const other = at(join(home, "other"));
+  await other.stage(PNPM, {}, { "report.md": `You said: ${PNPM}` });
+  put(join(other.workspace().stateDir, "originals", "0.md"), PNPM);
+  put(join(workspace().stateDir, "originals", "0.md"), CENTS);
+  for (const id of [shared, await learn(PNPM, "global")]) await run("learn", "delete", id);
+  expect([holders("whole cents"), holders("with pnpm")]).toEqual(["", ""]);
+});
+
+test("a night's rule loses addresses and home folders on its way into git, and only then", async () => {
+  const { run, stage, read } = createRepository();
+  const text = "Send the reports in /home/ann/out to ann@shop.io.";
+  const id = await stage(text);
+  expect((await run("rules", "accept", id, "--scope", "personal")).text).toBe(text);
+  await run("rules", "scope", id, "project");
+  expect(read()).toContain("- Send the reports in ~/out to [EMAIL].");
+});
+
 test("a teammate's promotion survives a generator, and ends when it is removed or demoted", async () => {
   const author = createRepository();
   const entries = [];
@@ -98,6 +126,7 @@ test("a teammate's promotion survives a generator, and ends when it is removed o
   clone.rewrite(() => "# Generated\n");
   expect(await clone.delivered()).toEqual([PNPM, LINT]);
   const { rules } = await clone.run("rules");
+  expect((await clone.run("rules", "edit", rules[0].id, "Use pnpm alone.")).seen).toMatch(/^reworded/);
   await clone.run("rules", "remove", rules[0].id);
   expect(await clone.delivered()).toEqual([LINT]);
   await clone.run("learn", "demote", entries[1]);

@@ -145,6 +145,7 @@ export class Book {
   /** Removes a rule and forgets its words, which it returns. It is still recognised when it is proposed again. */
   erase(id: string): string[] {
     const rule = this.remove(id);
+    this.#bullets.eraseElsewhere(rule);
     const successors = this.rules.filter((other) => this.predecessorOf(other) === rule);
     return rule.sketches ? [] : forgetWords(rule, successors);
   }

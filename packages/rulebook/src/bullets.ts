@@ -7,6 +7,7 @@ import { RulebookError } from "./error.ts";
 import { bookPaths, type Place } from "./place.ts";
 import type { Reading } from "./reading.ts";
 import type { Rule } from "./rule.ts";
+import { fitForGit } from "./wording.ts";
 
 /** Collects the file edits that operations on the book call for. */
 export class Bullets {
@@ -22,6 +23,7 @@ export class Bullets {
   /** Gives a rule its bullet, unless it belongs in the book alone. */
   write(rule: Rule, position?: Position): void {
     const { project, env } = this.#place;
+    fitForGit(rule, this.#place);
     if (rule.scope === "project") rule.file ??= chooseRuleFile({ project, env });
     const { file, text, template } = rule;
     if (!file) {
@@ -68,6 +70,14 @@ export class Bullets {
     }
     const left = to === undefined ? [] : bullets.map((bullet) => ({ ...bullet, text: to }));
     this.#reading.bullets.set(rule, left);
+  }
+
+  /** Deletes a rule's bullets from the other worktrees' files too, committed or not. */
+  eraseElsewhere(rule: Rule): void {
+    const { file, block = "learned", text, formerTexts } = rule;
+    if (!file || !isInside(this.#place.project, file)) return;
+    for (const copy of new Checkouts(this.#place.project, file).copiesWith(rule))
+      for (const from of [text, ...formerTexts]) this.edits.push({ file: copy, block, from });
   }
 
   /** A rule that another worktree has not committed can be changed from here. One in git cannot. */

@@ -110,6 +110,9 @@ function stillHolds(
   return isUnsaid(place, { files, rules: stored.rules.filter((rule) => rule !== known) }, text);
 }
 
+/** An entry follows the edit of its rule, but the evidence that it gives was for the old wording. */
+const isEdited = (rule: Rule, given: NewRule) => rule.formerTexts.length > 0 && rule.source === given.source;
+
 function withImports(stored: Rule[], imports: NewRule[]): Rule[] {
   const rules = [...stored];
   const known = indexByText(rules);
@@ -119,7 +122,7 @@ function withImports(stored: Rule[], imports: NewRule[]): Rule[] {
       const created = createRule(given, rules);
       rules.push(created);
       if (!created.isRemoval) known.set(ruleKey(created.text), created);
-    } else if (rule.origin === "file" && given.status === "active") {
+    } else if (rule.origin === "file" && given.status === "active" && !isEdited(rule, given)) {
       const { id, text, formerTexts, status } = rule;
       Object.assign(rule, createRule(given, []), { id, formerTexts, status });
       reword(rule, text);

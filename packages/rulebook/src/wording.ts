@@ -1,9 +1,10 @@
 // The changes of a rule's words.
 import { toRule } from "@ochre/instruction-files";
 import { sketchOf } from "@ochre/prompt-reading/words";
-import { redact } from "@ochre/redact";
+import { redact, redactForGit } from "@ochre/redact";
 import { RulebookError } from "./error.ts";
-import { ERASED, type Rule } from "./rule.ts";
+import type { Place } from "./place.ts";
+import { ERASED, type Rule, reword } from "./rule.ts";
 
 const MAX_LENGTH = 2000;
 
@@ -12,6 +13,12 @@ export function clean(text: string): string {
   const rule = toRule(redact(text));
   if (rule !== "" && rule.length <= MAX_LENGTH) return rule;
   throw new RulebookError("usage", `A rule is one line of 1 to ${MAX_LENGTH} characters.`);
+}
+
+/** A rule that a model worded can quote tool output, so it loses addresses, home folders and keys on its way into git. */
+export function fitForGit(rule: Rule, { env }: Place): void {
+  if (rule.scope !== "project" || rule.guard || !["sleep", "promotion"].includes(rule.origin)) return;
+  reword(rule, toRule(redactForGit(rule.text, { home: env?.HOME || env?.USERPROFILE })));
 }
 
 /** Takes a rule's words out of its own record and out of the `successors` that quote it, and returns them. */

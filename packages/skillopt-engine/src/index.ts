@@ -15,6 +15,7 @@ export {
 export { describeIssues, SleepError, type SleepErrorCode } from "./error.ts";
 export { runExperiment } from "./experiment/experiment.ts";
 export type { Persona } from "./experiment/personas.ts";
+export { deleteLesson } from "./learnings/delete.ts";
 export { updateSources } from "./learnings/marks.ts";
 export { readObjections } from "./learnings/objections.ts";
 export type { LevelsReport, MeasureOptions } from "./measure/measure.ts";

@@ -1,4 +1,4 @@
-import { allowDeleted, deleteEntry, type EditOptions, editEntry } from "@ochre/learnings-store";
+import { allowDeleted, type EditOptions, editEntry } from "@ochre/learnings-store";
 import { type Outcome, paragraphs } from "../output.ts";
 import { type PlaceFlags, placeOf } from "./place.ts";
 
@@ -18,15 +18,10 @@ export async function edit(id: string, flags: EditFlags): Promise<Outcome> {
 export async function remove(id: string, flags: PlaceFlags): Promise<Outcome> {
   const place = placeOf(flags);
   // Loaded here, so that an edit does not wait for the engine.
-  const { betweenNights, eraseFromNights } = await import("@ochre/skillopt-engine");
+  const { deleteLesson } = await import("@ochre/skillopt-engine");
   const { readContext } = await import("../sleep/context.ts");
-  const context = await readContext({ project: place.project });
-  let cleared: string[] = [];
-  const alsoErase = async (texts: string[]) => {
-    cleared = await eraseFromNights(context, texts);
-  };
-  const result = await betweenNights(context, () => deleteEntry({ ...place, id, alsoErase }));
-  const { repeats, rules, skills, sharedWith, committed } = result;
+  const result = await deleteLesson(await readContext({ project: place.project }), id);
+  const { repeats, rules, skills, sharedWith, committed, cleared } = result;
   const others = [...repeats, ...rules.map((rule) => `rule ${rule}`), ...skills];
   const text = paragraphs([
     `Deleted ${result.id}${others.length > 0 ? `, with ${others.join(", ")}` : ""}.`,
@@ -35,7 +30,7 @@ export async function remove(id: string, flags: PlaceFlags): Promise<Outcome> {
     committed && "It was committed, so git's history still has it.",
     `The lesson will not be recalled or promoted again. To change that: ochre learn allow ${result.id}`,
   ]);
-  return { json: { ...result, cleared }, text };
+  return { json: result, text };
 }
 
 export async function allow(id: string, flags: PlaceFlags): Promise<Outcome> {

@@ -7,14 +7,14 @@ import {
   unmarkPromoted,
 } from "@ochre/learnings-store";
 import { nameOfPlace, type Rule } from "@ochre/rulebook";
-import type { AdoptedFile, Workspace } from "../proposal/records.ts";
+import type { ChangedFile, Workspace } from "../proposal/records.ts";
 
 const [MARKED, REOPENED] = ["Marked as promoted", "Reopened"];
 
 /** Marks the entries behind adopted edits as promoted, or takes that back. Gives sentences for the user. */
 export async function markSources(
   workspace: Workspace,
-  files: AdoptedFile[],
+  files: ChangedFile[],
   promoted: boolean,
 ): Promise<string[]> {
   const { project, env } = workspace;

@@ -31,13 +31,9 @@ export function acceptOffer(book: Book, workspace: Workspace, offer: Offer, aske
   const old = book.predecessorOf(rule);
   const from = old?.status === "active" ? old.text : undefined;
   const reopened = from !== undefined && rule.contradicts ? old?.entries : undefined;
-  const change = {
-    reopened,
-    from,
-    ...(!rule.isRemoval && { to: rule.text, id: rule.id }),
-    position: old && book.positionOf(old),
-  };
+  const position = old && book.positionOf(old);
   book.accept(rule.id);
+  const change = { reopened, from, position, ...(!rule.isRemoval && { to: rule.text, id: rule.id }) };
   if (!change.from && !change.to) return `"${rule.text}" had been removed already.`;
   const edit = { ...offer.edit, content: change.to ?? "" };
   return { edit, change, path: (rule.isRemoval ? old?.file : rule.file) ?? "" };

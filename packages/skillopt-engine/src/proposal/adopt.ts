@@ -6,10 +6,9 @@ import { type Accepted, type Asked, acceptOffer } from "./accept.ts";
 import { type Adoption, toAdoption } from "./adoption.ts";
 import { findBook } from "./book.ts";
 import { chooseProposal, howToPick } from "./choose.ts";
-import { offersOf } from "./offers.ts";
 import {
-  type AdoptedFile,
   type AdoptionRecord,
+  type ChangedFile,
   type Offer,
   readLedger,
   toJson,
@@ -58,14 +57,14 @@ const isPicking = ({ only = [] }: AdoptOptions) => typeof only === "function" ||
 async function pickProposal(options: AdoptOptions): Promise<() => Choice> {
   const staged = await chooseProposal(options, options.staging);
   const asked = options.unattended ? "unattended" : options.staging ? "by_night" : "plainly";
-  const offers = offersOf(options.project, staged.record).filter((offer) => offer.isDefault);
+  const offers = staged.offers.filter((offer) => offer.isDefault);
   return () => ({ asked, staged, offers });
 }
 
 async function pickRules(options: AdoptOptions): Promise<(book: Book) => Choice> {
-  const { project, only = [] } = options;
+  const { only = [] } = options;
   const offered = (await readStaged(options)).flatMap((staged) =>
-    offersOf(project, staged.record).map((offer) => ({ ...offer, staged })),
+    staged.offers.map((offer) => ({ ...offer, staged })),
   );
   return (book) => {
     const rules = new Set((Array.isArray(only) ? only : only(book)).map((id) => book.get(id)));
@@ -100,10 +99,7 @@ async function adopt(options: AdoptOptions, choose: (book: Book) => Choice): Pro
     async beforeWriting(changes, { asked, staged, offers, outcomes }) {
       const { name = "", night = 0, simulated = false } = staged?.record ?? {};
       const picked = asked === "by_id" ? offers.map(({ rule }) => rule.id) : [];
-      const files = groupByFile(
-        outcomes.filter((outcome) => typeof outcome !== "string"),
-        changes,
-      );
+      const files = groupByFile(outcomes.filter((outcome) => typeof outcome !== "string"));
       adoption = { name, night, simulated, picked, adoptedAt: now.toISOString(), state: "adopting", files };
       await writeLedger(stateDir, [...ledger, adoption]);
       if (staged) receipts = await backUp(staged, files, changes);
@@ -117,40 +113,30 @@ async function adopt(options: AdoptOptions, choose: (book: Book) => Choice): Pro
   return toAdoption(project, adoption, left ? [...notes, left] : notes);
 }
 
-function groupByFile(accepted: Accepted[], changes: FileChange[]): AdoptedFile[] {
+function groupByFile(accepted: Accepted[]): ChangedFile[] {
   return [...new Set(accepted.map(({ path }) => path))].map((path) => {
     const own = accepted.filter((each) => each.path === path);
-    const { before, after } = changes.find((change) => change.path === path) ?? {};
-    return {
-      target: own[0]?.edit.target ?? "memory",
-      path,
-      edits: own.map(({ edit }) => edit),
-      changes: own.map(({ change }) => change),
-      existed: before !== undefined,
-      sha256Before: before === undefined ? "" : sha256(before),
-      sha256After: after === undefined ? "" : sha256(after),
-    };
+    const edits = own.map(({ edit }) => edit);
+    return { target: edits[0]?.target ?? "memory", path, edits, changes: own.map(({ change }) => change) };
   });
 }
 
 /** Copies each file into the staging folder, and gives the receipts that SkillOpt-Sleep's format has for them. */
 async function backUp(
   { root, dir }: Staged,
-  adopted: AdoptedFile[],
+  adopted: ChangedFile[],
   changes: FileChange[],
 ): Promise<object[]> {
-  const files = adopted.filter(({ path }) => path !== "");
-  const receipts = [];
-  for (const file of files) {
-    const before = changes.find(({ path }) => path === file.path)?.before;
-    const index = files.filter(({ target }) => target === file.target).indexOf(file);
-    const backup = join(dir, backupName(file.target, index));
+  const receipts: { target: string; [field: string]: string }[] = [];
+  for (const { target, path } of adopted.filter(({ path }) => path !== "")) {
+    const { before, after } = changes.find((change) => change.path === path) ?? {};
+    const backup = join(dir, backupName(target, receipts.filter((other) => other.target === target).length));
     if (before !== undefined) await writeStagedFile(root, backup, before);
     receipts.push({
-      target: file.target,
-      live_path: file.path,
-      sha256_before: file.sha256Before,
-      sha256_after: file.sha256After,
+      target,
+      live_path: path,
+      sha256_before: before === undefined ? "" : sha256(before),
+      sha256_after: after === undefined ? "" : sha256(after),
       backup_path: before === undefined ? "" : backup,
     });
   }

@@ -5,7 +5,7 @@ import { readTextFile, withLock, writeTextFile } from "@ochre/instruction-files"
 import type { NewRule } from "@ochre/rulebook";
 import * as z from "zod";
 import { editSchema, targetSchema } from "../consolidate/edit.ts";
-import { SleepError } from "../error.ts";
+import { parseStored } from "../state.ts";
 
 // A staging folder lies in the project, where a cloned repository can put anything. So paths and rules are taken
 // only from these records, which lie in the user's home.
@@ -43,15 +43,19 @@ const offerSchema = z.object({
 });
 export type Offer = z.infer<typeof offerSchema>;
 
+/** What a proposal or an adoption changes in one file. */
 const documentSchema = z.object({
   target: targetSchema,
+  /** Empty for rules that are in the book alone. */
   path: z.string(),
-  /** What the file starts as if it has to be created. */
-  template: z.string().optional(),
-  existed: z.boolean(),
   changes: z.array(changeSchema),
   edits: z.array(editSchema),
+  // Only records from before the rule book have these. See older-records.ts.
+  existed: z.boolean().optional(),
+  template: z.string().optional(),
+  createdFolders: z.array(z.string()).optional(),
 });
+export type ChangedFile = z.infer<typeof documentSchema>;
 
 const stagedSchema = z.object({
   version: z.literal(1),
@@ -63,20 +67,13 @@ const stagedSchema = z.object({
   simulated: z.boolean(),
   /** The SHA-256 of the manifest and of each proposed file, by name. */
   hashes: z.record(z.string(), z.string()),
-  documents: z.array(documentSchema),
-  /** Missing when the night judged its edits as a whole. They are then the changes of its documents. */
+  /** Whether each rule has a verdict of its own. Otherwise the edits were judged as a whole. */
+  isJudgedSingly: z.boolean().optional(),
+  /** A record from before the rule book has `documents` in place of `offers`. */
   offers: z.array(offerSchema).optional(),
+  documents: z.array(documentSchema).default([]),
 });
 export type StagedRecord = z.infer<typeof stagedSchema>;
-
-const adoptedFileSchema = documentSchema.extend({
-  /** Empty when there was no file, as `path` is for rules that are in the book alone. */
-  sha256Before: z.string(),
-  sha256After: z.string(),
-  /** The folders made for the file, deepest first. */
-  createdFolders: z.array(z.string()).optional(),
-});
-export type AdoptedFile = z.infer<typeof adoptedFileSchema>;
 
 const adoptionSchema = z.object({
   /** The staging folder's name. Empty for a rule that no night proposed. */
@@ -88,7 +85,7 @@ const adoptionSchema = z.object({
   simulated: z.boolean(),
   /** `adopting` and `undoing` are stored before any file changes, so they outlive only an interrupted process. */
   state: z.enum(["adopting", "adopted", "undoing", "undone"]),
-  files: z.array(adoptedFileSchema),
+  files: z.array(documentSchema),
 });
 export type AdoptionRecord = z.infer<typeof adoptionSchema>;
 
@@ -113,6 +110,9 @@ export async function readStagedRecords(stateDir: string): Promise<StagedRecord[
   return records.sort((one, other) => order(other).localeCompare(order(one), "en", { numeric: true }));
 }
 
+export const writeStagedRecord = (stateDir: string, record: StagedRecord) =>
+  writeTextFile(stagedPath(stateDir, record.name), toJson(record), PRIVATE);
+
 /** Every adoption, oldest first. */
 export async function readLedger(stateDir: string): Promise<AdoptionRecord[]> {
   return (await readRecord(ledgerPath(stateDir), ledgerSchema))?.adoptions ?? [];
@@ -130,13 +130,5 @@ export async function withRecords<T>(stateDir: string, action: () => Promise<T>)
 
 async function readRecord<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
   const text = await readTextFile(path);
-  try {
-    return text === undefined ? undefined : schema.parse(JSON.parse(text.trimStart()));
-  } catch (cause) {
-    throw new SleepError(
-      "bad_file",
-      `${path} is damaged, or was written by a newer Ochre. Update Ochre, or move the file away to go on without it.`,
-      { cause },
-    );
-  }
+  return text === undefined ? undefined : parseStored(path, schema, () => JSON.parse(text.trimStart()));
 }

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { listWorktrees } from "@ochre/instruction-files/project";
 import { type Rule, readBook } from "@ochre/rulebook";
-import { readLedger, readStagedRecords, type StagedRecord, type Workspace } from "./records.ts";
+import { offersOfNight } from "./older-records.ts";
+import { type Offer, readLedger, readStagedRecords, type StagedRecord, type Workspace } from "./records.ts";
 import { MANIFEST, stagingFolder } from "./staging-folder.ts";
 
 export interface StagedProposal {
@@ -16,6 +17,8 @@ export interface StagedProposal {
 
 export interface Staged extends StagedProposal {
   record: StagedRecord;
+  /** With absolute paths. */
+  offers: Offer[];
   /** The worktree that holds its folder. */
   root: string;
 }
@@ -25,7 +28,7 @@ export const keepsEvidence = ({ evidence }: Rule) => ["verified", "untested", "s
 
 /** The proposals that this user staged and whose folders are still there, newest first. */
 export async function listStaged(workspace: Workspace): Promise<StagedProposal[]> {
-  return (await readStaged(workspace)).map(({ record, root, ...proposal }) => proposal);
+  return (await readStaged(workspace)).map(({ record, offers, root, ...proposal }) => proposal);
 }
 
 export async function readStaged(workspace: Workspace): Promise<Staged[]> {
@@ -45,20 +48,28 @@ export async function readStaged(workspace: Workspace): Promise<Staged[]> {
     if (!record.accepted || (offered ?? record.documents).length === 0) return "rejected";
     const state = stateOf(record);
     if (state) return state === "adopted" ? "adopted" : "undone";
-    if (offered) return offered.some(({ rule }) => waiting.includes(rule.id)) ? "pending" : "superseded";
+    if (record.isJudgedSingly)
+      return offered?.some(({ rule }) => waiting.includes(rule.id)) ? "pending" : "superseded";
     // Edits that were judged as a whole were judged against files that a later adoption has changed.
     return newer.some((other) => stateOf(other) && (record.simulated || !other.simulated))
       ? "superseded"
       : "pending";
   }
 
+  const locate = ({ rule, ...offer }: Offer) => ({
+    ...offer,
+    rule: { ...rule, file: rule.file && resolve(project, rule.file) },
+  });
   const worktrees = [project, ...listWorktrees(project)];
-  const staged = records.flatMap((record, index): Staged[] => {
+  const staged: Staged[] = [];
+  for (const [index, record] of records.entries()) {
     const { name, night, accepted, simulated } = record;
     const root = worktrees.find((folder) => existsSync(join(stagingFolder(folder, name), MANIFEST)));
+    if (!root) continue;
     const status = statusOf(record, records.slice(0, index));
-    return root ? [{ dir: stagingFolder(root, name), night, accepted, simulated, status, record, root }] : [];
-  });
+    const offers = record.offers?.map(locate) ?? (await offersOfNight(workspace, record, record.documents));
+    staged.push({ dir: stagingFolder(root, name), night, accepted, simulated, status, record, offers, root });
+  }
   // A simulation never displaces a measured proposal.
   const isMeasuredWaiting = staged.some(({ status, simulated }) => status === "pending" && !simulated);
   return staged.map((each) =>

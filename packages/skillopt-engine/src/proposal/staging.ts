@@ -1,14 +1,22 @@
 import { existsSync } from "node:fs";
 import { chmod, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { readTextFile, realLocation, writeTextFile } from "@ochre/instruction-files";
+import { readTextFile, realLocation } from "@ochre/instruction-files";
 import { sha256 } from "@ochre/lesson-mining";
 import { changeRules } from "@ochre/rulebook";
 import { findBook } from "./book.ts";
 import { proposedText } from "./documents.ts";
-import { offerRules, recordDocument, type Skill } from "./offers.ts";
+import { offerRules, type Skill } from "./offers.ts";
 import type { Proposal } from "./proposal.ts";
-import { PRIVATE, type StagedRecord, stagedPath, toJson, type Workspace, withRecords } from "./records.ts";
+import {
+  PRIVATE,
+  type StagedRecord,
+  stagedPath,
+  toJson,
+  type Workspace,
+  withRecords,
+  writeStagedRecord,
+} from "./records.ts";
 import {
   isLinked,
   MANIFEST,
@@ -40,7 +48,8 @@ export async function stageProposal(
     await refuseLinks(project, latest);
     await hideFromGit(project);
     const name = freeName(options, now);
-    const offers = await changeRules(await findBook(options), (book) => offerRules(book, options), { now });
+    const place = { ...(await findBook(options)), extraFiles: documents.map(({ live }) => live.path) };
+    const offers = await changeRules(place, (book) => offerRules(book, options), { now });
     const record: StagedRecord = {
       version: 1,
       name,
@@ -49,10 +58,11 @@ export async function stageProposal(
       accepted,
       simulated,
       hashes: Object.fromEntries(sealed.map(([file, text]) => [file, sha256(text)])),
-      documents: documents.map(recordDocument),
+      documents: [],
       offers,
+      isJudgedSingly: proposal.rules !== undefined,
     };
-    await writeTextFile(stagedPath(stateDir, name), toJson(record), PRIVATE);
+    await writeStagedRecord(stateDir, record);
     const folder = stagingFolder(project, name);
     const write = ([file, text]: [string, string]) => writeStagedFile(project, join(folder, file), text);
     await Promise.all(Object.entries(files).map(write));

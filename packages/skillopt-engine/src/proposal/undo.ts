@@ -1,12 +1,13 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { isSameRule } from "@ochre/instruction-files";
 import { listWorktrees } from "@ochre/instruction-files/project";
 import { type Book, changeRules, ERASED } from "@ochre/rulebook";
 import { SleepError } from "../error.ts";
 import { markSources } from "../learnings/marks.ts";
 import { type Adoption, toAdoption } from "./adoption.ts";
 import { findBook } from "./book.ts";
-import { offersOfDocument } from "./offers.ts";
+import { placeOf } from "./older-records.ts";
 import { type AdoptionRecord, readLedger, type Workspace, withRecords, writeLedger } from "./records.ts";
 import { isLinked, RECEIPT, stagingFolder } from "./staging-folder.ts";
 
@@ -78,21 +79,18 @@ async function takeBack(
 function reverse(book: Book, project: string, { files, state }: AdoptionRecord): string[] {
   const notes: string[] = [];
   for (const file of files) {
-    const offers = offersOfDocument(project, file, {});
-    for (const [index, { from, to, id, position }] of file.changes.entries()) {
+    for (const { from, to, id, position } of file.changes) {
       const old = from === undefined ? undefined : book.find(from);
       const added =
         book.rules.find((rule) => rule.id === id) ?? (to === undefined ? undefined : book.find(to));
       const place = added?.status === "active" ? added.text : position;
       if (old?.status === "rejected") book.restore(old.id, place);
-      else if (from !== undefined && !old) {
-        const { scope, file: path, block } = offers[index]?.rule ?? {};
-        book.add({ text: from, origin: "file", scope, file: path, block }, place);
-      }
+      else if (from !== undefined && !old)
+        book.add({ text: from, origin: "file", ...placeOf(project, file) }, place);
       if (!added || added.text === ERASED) continue;
       if (added.ended === "deleted") notes.push(`"${to}" was no longer in ${added.file}.`);
       else if (added.ended === "removed") notes.push(`"${to}" had been removed already.`);
-      else if (added.status === "active" && added.formerTexts.length > 0)
+      else if (added.status === "active" && !isSameRule(added.text, to ?? ""))
         notes.push(`"${to}" had been reworded to "${added.text}", which is the rule that was taken back.`);
       if (state === "adopting") book.reopen(added.id);
       else book.remove(added.id, "undone");
