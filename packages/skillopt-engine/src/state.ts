@@ -148,8 +148,14 @@ export interface BankChoice {
   withheld?: Host[];
 }
 
-export const readBank = async (stateDir: string, state: SleepState, { scope, withheld = [] }: BankChoice) =>
-  withhold((await readBanks(stateDir, state))[scope] ?? emptyBank(), withheld);
+/** Banks as they are on disk. A night stores its bank after each stage, and most nights change nothing in it. */
+const stored = new WeakSet<Bank>();
+
+export async function readBank(stateDir: string, state: SleepState, { scope, withheld = [] }: BankChoice) {
+  const bank = withhold((await readBanks(stateDir, state))[scope] ?? emptyBank(), withheld);
+  stored.add(bank);
+  return bank;
+}
 
 export async function writeBank(
   stateDir: string,
@@ -157,6 +163,8 @@ export async function writeBank(
   { scope, withheld = [] }: BankChoice,
   bank: Bank,
 ): Promise<void> {
+  if (stored.has(bank)) return;
   const banks = await readBanks(stateDir, state);
   await writeBanks(stateDir, { ...banks, [scope]: putBack(bank, banks[scope] ?? emptyBank(), withheld) });
+  stored.add(bank);
 }

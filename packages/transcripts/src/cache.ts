@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { appendFileSync, closeSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { fingerprint } from "./fingerprint.ts";
@@ -6,7 +6,7 @@ import type { Scope } from "./scope.ts";
 import type { Digest, HistoryFile } from "./source.ts";
 
 /** Raise this when the same file would give another digest, by a change here or in redaction. */
-const VERSION = 4;
+const VERSION = 5;
 
 type Entries = Map<string, { signature: string; digest: Digest }>;
 
@@ -37,32 +37,41 @@ export function openCache(path: string | undefined, scope: Scope): Cache {
   };
 }
 
-/** The first line. It vouches for the second, which can then be trusted without a schema. */
-function headerFor(scope: Scope, body: Buffer): string {
-  return JSON.stringify({ version: VERSION, projects: scope.roots ?? "all", checksum: fingerprint(body) });
+const headerOf = ({ roots }: Scope) => ({ version: VERSION, projects: roots ?? "all" });
+
+/** The checksum vouches for the line, which can then be trusted without a schema. */
+function lineOf(value: unknown): string {
+  const json = JSON.stringify(value);
+  return `${fingerprint([json])} ${json}\n`;
 }
 
+/** A header, and then an entry on each line. A damaged line only costs its file another reading. */
 function load(path: string, scope: Scope): Entries {
   try {
-    const bytes = readFileSync(path);
-    const split = bytes.indexOf("\n");
-    const body = bytes.subarray(split + 1);
-    return new Map(bytes.toString("utf8", 0, split) === headerFor(scope, body) ? JSON.parse(`${body}`) : []);
+    const [header, ...lines] = readFileSync(path, "utf8").split("\n");
+    if (`${header}\n` !== lineOf(headerOf(scope))) return new Map();
+    return new Map(
+      lines.flatMap((line) => {
+        const json = line.slice(line.indexOf(" ") + 1);
+        return line.startsWith(`${fingerprint([json])} `) ? [JSON.parse(json)] : [];
+      }),
+    );
   } catch {
     return new Map();
   }
 }
 
+/** Line by line, since the whole text of a long history would raise the peak memory by a tenth. */
 function store(path: string, scope: Scope, entries: Entries): void {
-  // One string for a long history would raise the peak memory by a tenth, so each entry is encoded alone.
-  const items = [...entries].map((entry, index) => Buffer.from((index ? "," : "") + JSON.stringify(entry)));
-  // Every checksum is as long as any other, so an empty body's header keeps the place of the real one.
-  const header = Buffer.from(`${headerFor(scope, Buffer.alloc(0))}\n`);
-  const bytes = Buffer.concat([header, Buffer.from("["), ...items, Buffer.from("]")]);
-  bytes.write(headerFor(scope, bytes.subarray(header.length)));
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(path, bytes, { mode: 0o600, fsync: false });
+    writeFileAtomic.sync(path, lineOf(headerOf(scope)), { mode: 0o600, fsync: false });
+    const file = openSync(path, "a");
+    try {
+      for (const entry of entries) appendFileSync(file, lineOf(entry));
+    } finally {
+      closeSync(file);
+    }
   } catch {
     // Without its cache the next harvest is slower, and no less right.
   }

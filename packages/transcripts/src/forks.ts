@@ -25,7 +25,7 @@ export function markCopies(sightings: Sighting[]): Session[] {
       return true;
     };
     const turns = session.turns.map((turn) =>
-      turn.inherited || claim(turn) ? turn : { ...turn, inherited: true },
+      turn.inherited || claim(turn) ? turn : { inherited: true, ...turn },
     );
     const copiedFrom = turns.map(({ id }) => owners.get(id)).find((owner) => owner && owner !== session.id);
     const parent = copiedFrom ?? session.family;

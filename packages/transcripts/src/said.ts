@@ -16,8 +16,10 @@ export function wordsOf(timeline: Timeline): Said[] {
     else if (mark.kind !== "words") running = mark.command;
     else {
       // A stop at the very beginning was carried over from another session.
-      const said = { ...explain(mark, all.length > 0 || mark.position > 0 ? stop : undefined) };
-      said.command ??= running;
+      const said = {
+        command: running,
+        ...explain(mark, all.length > 0 || mark.position > 0 ? stop : undefined),
+      };
       // The first prompt after a command answers the command's work, and ends it.
       running = said.via ? said.command : undefined;
       stop = undefined;

@@ -80,7 +80,7 @@ export abstract class Scan {
     if (cwd && !scope.includes(cwd)) return { sightings: [], headless: 0, skipped: {} };
     if (this.isHeadless) return { sightings: [], headless: 1, skipped: {} };
     const { createdAt, ...about } = this.describe();
-    const session = sessionOf({ ...about, cwd, file: this.file.path }, this.timeline);
+    const session = sessionOf({ cwd, file: this.file.path, ...about }, this.timeline);
     const skipped = { malformed: lines.malformed, oversized: lines.oversized, unknown: this.unknown };
     if (!scope.includes(cwd)) return { sightings: [], headless: 0, skipped };
     if (!session || (session.turns.length === 0 && this.hasHeadlessPrompt))

@@ -127,5 +127,5 @@ export function historyFile(
   read: (file: FileFacts) => Digest,
   seemsInScope: () => boolean,
 ): HistoryFile[] {
-  return findFile(path, skipped).map((file) => ({ ...file, seemsInScope, read: () => read(file) }));
+  return findFile(path, skipped).map((file) => ({ seemsInScope, read: () => read(file), ...file }));
 }

@@ -99,14 +99,14 @@ export class Timeline<Reference = unknown> {
   }
 
   addWords(words: Words): Mark {
-    return this.add({ ...words, kind: "words", text: admit(setPastesAside(words.text), MAX_PROMPT_LENGTH) });
+    return this.add({ kind: "words", ...words, text: admit(setPastesAside(words.text), MAX_PROMPT_LENGTH) });
   }
 
   /** Adds whatever a message in the user's role turned out to be. */
   addUtterance(utterance: Utterance, where: Omit<Words, "text">): void {
     const { id, time } = where;
     if (utterance.kind === "typed") {
-      this.addWords({ ...where, text: utterance.text, needsImage: utterance.needsImage });
+      this.addWords({ text: utterance.text, needsImage: utterance.needsImage, ...where });
     } else if (utterance.kind === "command") {
       const { name: command, text, needsImage } = utterance;
       if (text) this.addWords({ ...where, text, needsImage, command, via: "command" });
@@ -134,10 +134,12 @@ export class Timeline<Reference = unknown> {
     if (index >= 0) this.marks.splice(index, 1);
   }
 
+  // A literal that opens with a spread and then adds a field gets a hidden class of its own, which only a full
+  // collection frees. On a long history that is tens of megabytes, so spreads come last here.
   stepsAt(position: number): PlacedStep[] {
     return this.parser
       .steps(this.records[position] as Reference, position)
-      .map((step) => ({ ...step, position }));
+      .map((step) => ({ position, ...step }));
   }
 
   /** The steps from `start` up to `end`, the latest first. */
@@ -170,7 +172,7 @@ export class Timeline<Reference = unknown> {
   }
 
   private add(event: Event): Mark {
-    const mark = { ...event, position: this.position, order: this.added++ };
+    const mark = { position: this.position, order: this.added++, ...event };
     this.marks.push(mark);
     return mark;
   }

@@ -49,7 +49,8 @@ export function sessionOf(about: About, timeline: Timeline): Session | undefined
     const cue = cues.find((each) => each.order > said.order);
     const end = Math.min(all[index + 1]?.position ?? timeline.position, cue?.position ?? Infinity);
     const { reply, copiedFrom } = findReply(timeline, said.position, end);
-    if (reply) turn.reply = cut(safeText(reply), MAX_REPLY_LENGTH);
+    if (reply) turn.reply = safeText(reply);
+    if (turn.reply.length > MAX_REPLY_LENGTH) turn.reply = cut(turn.reply, MAX_REPLY_LENGTH);
     lastReply = Math.max(lastReply, reply?.time ?? 0);
     turns.push(turn);
     if (copiedFrom) {
@@ -57,19 +58,17 @@ export function sessionOf(about: About, timeline: Timeline): Session | undefined
       for (const each of turns) each.inherited = true;
     }
   }
-  const model = last?.model;
-  return {
-    ...toSession({ id, host, cwd, file }, turns, lastReply),
-    ...(model && { model }),
-    ...(family && { family }),
-  };
+  const session = toSession({ id, host, cwd, file }, turns, lastReply);
+  if (last?.model) session.model = last.model;
+  if (family) session.family = family;
+  return session;
 }
 
 export function toSession(about: About, turns: Turn[], lastReply = 0): Session {
   const times = turns.map((turn) => Date.parse(turn.at));
   const end = Math.max(lastReply, ...times);
   const startedAt = new Date(Math.min(end, ...times)).toISOString();
-  return { ...about, startedAt, endedAt: new Date(end).toISOString(), turns };
+  return { startedAt, endedAt: new Date(end).toISOString(), turns, ...about };
 }
 
 function turnOf({ id, time, text, inherited, via, command, needsImage }: Said): Turn {

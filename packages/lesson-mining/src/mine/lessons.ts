@@ -85,6 +85,7 @@ export async function findLessons(
   miner: Miner,
   options: GroupingOptions,
 ): Promise<{ bank: Bank; unread: Session[] }> {
+  if (plan.sessions.length === 0) return { bank: await groupRemarks(bank, miner, options), unread: [] };
   const answers = await Promise.all(plan.batches.map((batch) => findRemarks(batch, miner)));
   const failed = plan.batches.filter((_, index) => !answers[index]).flat();
   const unread = new Set(failed.map(({ session }) => session));
@@ -102,6 +103,5 @@ export async function findLessons(
       ...read.map((session) => markRead(session, lastReading(bank) + 1)),
     ],
   };
-  const grouped = await groupRemarks(withRemarks, miner, options);
-  return { bank: plan.batches.length > 0 ? withinLimits(grouped) : grouped, unread: [...unread] };
+  return { bank: withinLimits(await groupRemarks(withRemarks, miner, options)), unread: [...unread] };
 }

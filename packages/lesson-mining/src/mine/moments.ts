@@ -18,6 +18,7 @@ export async function findMoments(
   miner: Miner,
   searched = lessons,
 ): Promise<Bank> {
+  if (lessons.length === 0) return bank;
   const studied = await cutOccasions(bank, lessons, miner);
   const current = studied.lessons.filter(({ id }) => searched.some((lesson) => lesson.id === id));
   return withinLimits(await searchSessions(studied, current, miner));

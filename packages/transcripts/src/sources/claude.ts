@@ -40,7 +40,7 @@ function* listFiles(home: string, scope: Scope, skipped: Skipped): Generator<His
         () => true,
       );
       transcribed.add(sessionId);
-      yield* found.map((file) => ({ ...file, sessionId }));
+      yield* found.map((file) => ({ sessionId, ...file }));
     }
   }
   const logs = historyFile(
