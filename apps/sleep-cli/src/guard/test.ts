@@ -26,7 +26,13 @@ export async function test(flags: GuardFlags, id: string | undefined): Promise<O
   const context = await readContext({ project: place.project });
   const { places } = context;
   const projects = scope === "global" ? "all" : [place.project];
-  const { sessions } = await harvest({ source: "auto", ...places, projects, maxSessions: Infinity });
+  const { sessions } = await harvest({
+    source: "auto",
+    ...places,
+    projects,
+    maxSessions: Infinity,
+    untyped: true,
+  });
   const recordings: Recording[] = [];
   for (const session of sessions) {
     const conversation = await readConversation(session, places, { circumstances: true });
@@ -54,7 +60,7 @@ export async function test(flags: GuardFlags, id: string | undefined): Promise<O
     json: { ...counts, unknown_branch: unknownBranch, examples },
     text: paragraphs(
       [calls > 0 ? describeGuardTest(counts) : "This project has no recorded calls to test the guard on."],
-      examples.map(describeStop),
+      examples.map((stop) => describeStop(stop, place.project)),
       [
         stopped > examples.length && `--all shows all ${stopped}.`,
         stopped > counts.objected &&
@@ -69,9 +75,12 @@ export async function test(flags: GuardFlags, id: string | undefined): Promise<O
   };
 }
 
-function describeStop({ at, tool, subject, objected, reaction }: GuardTest["stops"][number]): string {
+function describeStop(
+  { at, tool, subject, objected, reaction }: GuardTest["stops"][number],
+  project: string,
+): string {
   const short = (text: string) => shorten(oneLine(text), WIDTH);
   const said = reaction && `${objected ? "You objected" : "Next, you said"}: ${short(reaction)}`;
   const note = said ?? (objected && "You rejected it.");
-  return `${at.slice(0, 10)}  ${tool}  ${short(subject)}${note ? `\n            ${note}` : ""}`;
+  return `${at.slice(0, 10)}  ${tool}  ${short(subject.replaceAll(`${project}/`, ""))}${note ? `\n            ${note}` : ""}`;
 }
