@@ -33,6 +33,11 @@ const block = (rule) => `<!-- OCHRE:PROMOTED START -->\n- ${rule}\n<!-- OCHRE:PR
 writeFileSync(join(ruled, "CLAUDE.md"), block("Store prices in cents."));
 writeFileSync(join(ruled, "TOOLS.md"), block("Install packages with pnpm."));
 
+const edited = join(env.HOME, "edited");
+const withWorktrees = join(env.HOME, "with-worktrees");
+for (const folder of [join(edited, ".git"), join(withWorktrees, ".git", "worktrees")])
+  mkdirSync(folder, { recursive: true });
+
 // The prompt hook reads the last turn, to find rejections and interruptions.
 const transcript_path = join(scratch, "transcript.jsonl");
 const record = (fields) => `${JSON.stringify({ type: "user", ...fields })}\n`;
@@ -64,6 +69,13 @@ const CASES = [
     target: 1.3,
   },
   {
+    name: "session start, after an edit",
+    args: start,
+    prepare: () => writeFileSync(join(edited, "CLAUDE.md"), "# Shop\n"),
+    fields: { source: "startup", cwd: edited },
+    expected: "level: full",
+  },
+  {
     name: "a further page of rules, empty",
     args: [join(bundle, "rules-page.cjs"), "SessionStart", "1"],
     fields: { source: "startup", cwd: ruled },
@@ -92,6 +104,12 @@ const CASES = [
     target: 1.2,
   },
   {
+    name: "ordinary prompt, with worktrees",
+    args: prompt,
+    fields: { prompt: ordinary, cwd: withWorktrees },
+    expected: "(full)",
+  },
+  {
     name: "correction",
     args: prompt,
     fields: { prompt: "No, use pnpm, not npm." },
@@ -115,7 +133,8 @@ const CASES = [
 ];
 
 // Not `createMeter`: the script that it preloads would add to the baseline and flatter every ratio.
-function time({ name, args, fields, expected }, session) {
+function time({ name, args, prepare, fields, expected }, session) {
+  prepare?.();
   const input = fields && JSON.stringify({ session_id: session, cwd, transcript_path, ...fields });
   const begin = performance.now();
   const { stdout } = spawnSync(process.execPath, args, { env, cwd, input, encoding: "utf8" });

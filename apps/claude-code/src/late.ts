@@ -5,8 +5,8 @@ import type { HookCall } from "./hook.ts";
 
 interface LateBundles {
   guards: typeof import("./late/guards.ts");
+  learnings: typeof import("./late/learnings.ts");
   prompt: typeof import("./late/prompt.ts");
-  result: typeof import("./late/result.ts");
   start: typeof import("./late/start.ts");
   worktrees: typeof import("./late/worktrees.ts");
 }

@@ -8,5 +8,5 @@ runHook("PostToolUse", ({ host, session, payload }) => {
   const { stdout } = Object(payload.tool_response);
   if (!command || typeof stdout !== "string") return {};
   const result = { session, command, output: stdout };
-  return mayHideFailure(result) ? loadLate("result").onCommandResult(host, result) : {};
+  return mayHideFailure(result) ? loadLate("learnings").onCommandResult(host, result) : {};
 });

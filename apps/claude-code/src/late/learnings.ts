@@ -1,0 +1,1 @@
+export { onCommandResult, onRecorded, onToolFailure } from "@ochre/turn-policy";

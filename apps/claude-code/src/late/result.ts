@@ -1,1 +1,0 @@
-export { onCommandResult } from "@ochre/turn-policy";
