@@ -113,6 +113,7 @@ const DESCRIPTORS = [
       "COPILOT_OFFLINE",
       "COPILOT_PROVIDER_*",
       "COPILOT_GITHUB_TOKEN",
+      "COPILOT_GH_HOST",
       "GH_HOST",
       "GH_TOKEN",
       "GITHUB_TOKEN",
@@ -135,7 +136,7 @@ const DESCRIPTORS = [
     ],
     seesHistoryOf: "opencode",
     stepOverheadTokens: 700,
-    load: () => import("./cli/opencode.ts"),
+    load: () => import("./opencode/provider.ts"),
   },
   {
     name: "azure_openai",

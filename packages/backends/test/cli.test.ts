@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { checkBackend, createBackend, findBackendProgram } from "@ochre/backends";
+import { checkBackend, createBackend, describePayer, findBackendProgram } from "@ochre/backends";
 import { createSandbox, describeHost, put } from "@ochre/testing";
 import { build } from "tsup";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
@@ -129,15 +129,24 @@ describeHost("copilot", () => {
     expect(box.requests[0].body.tools ?? []).toEqual([]);
     expect(existsSync(join(box.root, "started"))).toBe(false);
     expect(listFiles(home)).toEqual(before);
+
+    const env = {
+      ...box.env,
+      COPILOT_PROVIDER_BASE_URL: undefined,
+      GITHUB_TOKEN: "dummy",
+      GH_TOKEN: "dummy",
+    };
+    expect((await describePayer("copilot", { env })).payer).toBe("the Copilot plan of the token in GH_TOKEN");
   });
 });
 
 describeHost("opencode", () => {
   it("uses the user's login and model, and none of their extensions, instructions or history", async () => {
     let commandLines = "";
-    const box = await connect("opencode", () => {
+    const respond = () => {
       commandLines = listProcesses(box).join();
-    });
+    };
+    const box = await connect("opencode", respond, { retries: 0, env: { MINE_API_KEY: "dummy-variable" } });
     const config = join(box.env.XDG_CONFIG_HOME, "opencode");
     const data = join(box.env.XDG_DATA_HOME, "opencode");
     const started = join(box.root, "started");
@@ -145,7 +154,14 @@ describeHost("opencode", () => {
     put(box.env.OPENCODE_CONFIG, { enabled_providers: ["mine"] });
     put(join(data, "auth.json"), { mine: { type: "api", key: "dummy-login" } });
     put(join(config, "opencode.json"), {
-      provider: { mine: { npm: "@ai-sdk/openai-compatible", options, models: { other: {}, usual: {} } } },
+      provider: {
+        mine: {
+          npm: "@ai-sdk/openai-compatible",
+          env: ["MINE_API_KEY"],
+          options,
+          models: { other: {}, usual: {} },
+        },
+      },
       model: "mine/other",
       agent: { build: { model: "mine/usual", prompt: "PRIVATE agent. ".repeat(40_000) } },
       permission: { bash: "allow" },
@@ -176,6 +192,24 @@ describeHost("opencode", () => {
     expect(commandLines).not.toContain("Explain");
     expect(existsSync(started)).toBe(false);
     expect(listFiles(data).filter((name) => name.includes(".db"))).toEqual([]);
+
+    // Calls at once share a server, and one that is given up makes no further try.
+    box.model.respond = ({ userText }) =>
+      userText.includes("refused")
+        ? { status: 429, headers: { "retry-after": "1.5" } }
+        : { text: userText.at(-1), delayMs: 2000 };
+    expect(await Promise.all(["refused", "a", "b"].map((prompt) => box.ask({ prompt })))).toMatchObject([
+      { kind: "rate_limit" },
+      { text: "a" },
+      { text: "b" },
+    ]);
+    expect(box.requests.filter(({ userText }) => userText.includes("refused"))).toHaveLength(1);
+    await expect.poll(() => [...listProcesses(box), ...listCallFolders()]).toEqual([]);
+
+    put(join(data, "auth.json"), {
+      mine: { type: "oauth", access: "dummy", refresh: "dummy", expires: 4e12 },
+    });
+    expect((await describePayer("opencode", box.settings)).payer).toContain("mine subscription");
   });
 
   it.each([

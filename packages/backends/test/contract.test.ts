@@ -1,7 +1,7 @@
 import { BACKEND_NAMES, checkBackend, createBackend } from "@ochre/backends";
 import { describeHost } from "@ochre/testing";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { connect, listCallFolders, listProcesses, REQUEST } from "./connect.ts";
+import { describe, expect, it } from "vitest";
+import { connect, listCallFolders, listProcesses, REQUEST, STEP } from "./connect.ts";
 
 const NEVER = { text: "late", delayMs: 600_000 };
 
@@ -12,125 +12,99 @@ function choose(name, model) {
   return { model: `fake/${model}`, env: { OPENCODE_CONFIG_CONTENT: JSON.stringify(config) } };
 }
 
-/** Timers that are set from now on run a hundred times as fast, until the test ends. */
-function hurryTimers() {
-  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-  const ticking = setInterval(() => vi.advanceTimersByTime(2000), 20);
-  onTestFinished(() => {
-    clearInterval(ticking);
-    vi.useRealTimers();
-  });
+/** One call, to which the model gives these replies in turn, and then the last one again. */
+async function ask(box, replies, request) {
+  box.requests.length = 0;
+  box.model.respond = (asked) => {
+    const reply = replies[box.requests.length - 1] ?? replies.at(-1);
+    return typeof reply === "function" ? reply(asked) : reply;
+  };
+  return box.ask(request);
 }
 
+async function expectNothingLeft(box) {
+  expect(listCallFolders()).toEqual([]);
+  await expect.poll(() => listProcesses(box)).toEqual([]);
+}
+
+// A program's first start in a home costs the most, so each backend meets its cases one after another.
 for (const name of BACKEND_NAMES) {
   (name === "azure_openai" ? describe : describeHost)(`the contract: ${name}`, () => {
-    it("sends a large request whole, waits out Retry-After, and gives the reply with its usage", async () => {
-      const usage = { inputTokens: 400, cachedTokens: 300, outputTokens: 42 };
-      const times = [];
-      const respond = () =>
-        times.push(performance.now()) === 1
-          ? { status: 429, headers: { "retry-after": "2" } }
-          : { text: "四\n\nfour", usage };
-      const box = await connect(name, respond, choose(name, "chosen-model"));
+    it("answers, and reports each kind of failure as what it is", { timeout: 180_000 }, async () => {
+      const box = await connect(name, undefined, {
+        ...choose(name, "chosen-model"),
+        retries: 1,
+        concurrency: 1,
+      });
+      expect(await checkBackend(name, box.settings)).toMatchObject({ ready: true });
+      expect(box.requests, "a check calls no model").toEqual([]);
+
       const system = `${"Always answer in one word. ".repeat(8000)}规则结束`;
       const prompt = '/compact "this" $HOME\n不要 npm';
-      expect(await box.ask({ system, prompt })).toEqual({
+      const times = [];
+      const timed = (reply) => () => times.push(performance.now()) && reply;
+      const pause = timed({ status: 429, headers: { "retry-after": "2" } });
+      const usage = { inputTokens: 400, outputTokens: 42 };
+      const answer = timed({ text: "四\n\nfour", usage: { ...usage, cachedTokens: 300 } });
+      expect(await ask(box, [pause, answer], { system, prompt })).toEqual({
         ok: true,
         text: "四\n\nfour",
-        usage: { inputTokens: 400, outputTokens: 42 },
+        usage,
       });
       expect(box.requests).toHaveLength(2);
-      expect(times[1] - times[0]).toBeGreaterThan(1900);
+      expect(times[1] - times[0], "Retry-After is waited out").toBeGreaterThan(1900);
       for (const { text, userText, body } of box.requests) {
-        expect(text.includes(system)).toBe(true);
+        expect(text.includes(system), "a large request arrives whole").toBe(true);
         expect(userText).toContain(prompt);
         expect(body.model).toBe("chosen-model");
       }
-      expect(listCallFolders()).toEqual([]);
-    });
 
-    it("fails rather than wait for hours", async () => {
-      const box = await connect(name, () => {
-        // It does not say how long it pauses, so its first minute has to be waited out.
-        if (name === "opencode") hurryTimers();
-        return { status: 429, headers: { "retry-after": "7200" } };
+      expect(await ask(box, [{ status: 500 }])).toMatchObject({ ok: false, kind: "error" });
+      expect(box.requests, "it gives up when its retries are spent").toHaveLength(2);
+
+      expect(await ask(box, [{ text: "fo", stop: "length" }, { text: "ur" }])).toMatchObject({
+        kind: "cut_off",
       });
-      const when = ["copilot", "opencode"].includes(name) ? "a few" : "about 2";
-      expect(await box.ask()).toMatchObject({
-        ok: false,
-        kind: "limit",
-        message: expect.stringContaining(`Come back in ${when} hours`),
-      });
-      expect([await box.ask(), await box.step()]).toMatchObject([{ kind: "limit" }, { kind: "limit" }]);
-      expect(box.requests).toHaveLength(1);
-    });
+      expect(await ask(box, [{ text: "fo", stop: "filter" }])).toMatchObject({ ok: false, kind: "error" });
 
-    it.runIf(name === "codex")("sees a long pause in a step too", async () => {
-      const box = await connect(name, () => ({ status: 429, headers: { "retry-after": "7200" } }));
-      expect(await box.step()).toMatchObject({ kind: "limit", message: expect.stringContaining("2 hours") });
-    });
-
-    it("gives up when its retries are spent", async () => {
-      const box = await connect(name, () => ({ status: 500 }), { retries: 1 });
-      expect(await box.ask()).toMatchObject({ ok: false, kind: "error" });
-      expect(box.requests).toHaveLength(2);
-    });
-
-    it("takes a 401 as final, for this call and the next", async () => {
-      const box = await connect(name, () => ({ status: 401 }));
-      const failure = {
-        ok: false,
-        kind: "unavailable",
-        message: expect.stringMatching(/401.*(login|API_KEY)/),
-      };
-      expect(await box.ask()).toMatchObject(failure);
-      expect(await box.ask()).toMatchObject(failure);
-      expect(box.requests).toHaveLength(1);
-    });
-
-    it.each(["length", "filter"])("does not take a reply cut off by %s for an answer", async (stop) => {
-      const box = await connect(name, () =>
-        stop === "length" && box.requests.length > 1 ? { text: "ur" } : { text: "fo", stop },
-      );
-      expect(await box.ask()).toMatchObject({ ok: false, kind: stop === "length" ? "cut_off" : "error" });
-    });
-
-    it("keeps the request and credentials out of its messages", async () => {
-      const token = `ghp_${"a1B2c3".repeat(6)}`;
-      const box = await connect(name, ({ headers }) => {
+      const refusal = ({ headers }) => {
         const key = headers["api-key"] ?? headers["x-api-key"] ?? headers.authorization.split(" ")[1];
-        return { status: 400, body: { error: { message: `Refused ${key} ${token} for ${REQUEST.prompt}` } } };
-      });
-      const { message } = await box.ask();
-      expect(message).toContain("Refused");
-      expect(message).not.toMatch(/dummy|a1B2c3|two plus two/);
-    });
-
-    it("leaves nothing behind when cancelled, running or queued", async () => {
-      const controller = new AbortController();
-      const respond = () => {
-        controller.abort();
-        return NEVER;
+        const message = `Refused ${key} ghp_${"a1B2c3".repeat(6)} for ${REQUEST.prompt}`;
+        return { status: 400, body: { error: { message } } };
       };
-      const box = await connect(name, respond, { concurrency: 1 });
-      const results = await Promise.all([1, 2].map(() => box.ask({ signal: controller.signal })));
-      expect(results).toMatchObject([{ kind: "aborted" }, { kind: "aborted" }]);
+      const { message } = await ask(box, [refusal]);
+      expect(message).toContain("Refused");
+      expect(message, "no request or credential is quoted").not.toMatch(/dummy|a1B2c3|two plus two/);
+
+      const cancel = new AbortController();
+      const running = ask(box, [() => cancel.abort() ?? NEVER], { signal: cancel.signal });
+      const queued = box.ask({ signal: cancel.signal });
+      expect(await Promise.all([running, queued])).toMatchObject([{ kind: "aborted" }, { kind: "aborted" }]);
       expect(box.requests).toHaveLength(1);
-      expect(listCallFolders()).toEqual([]);
-      await expect.poll(() => listProcesses(box)).toEqual([]);
-    });
+      await expectNothingLeft(box);
 
-    it("times out and leaves nothing behind", async () => {
-      const box = await connect(name, () => NEVER, { timeoutMs: 700 });
-      expect(await box.ask()).toMatchObject({ ok: false, kind: "timeout" });
-      expect(listCallFolders()).toEqual([]);
-      await expect.poll(() => listProcesses(box)).toEqual([]);
-    });
+      const impatient = createBackend(name, { ...box.settings, timeoutMs: 300 });
+      expect(await impatient.complete(REQUEST)).toMatchObject({ ok: false, kind: "timeout" });
+      await expectNothingLeft(box);
 
-    it("is checked without a model call", async () => {
-      const box = await connect(name);
-      expect(await checkBackend(name, box.settings)).toMatchObject({ ready: true });
-      expect(box.requests).toEqual([]);
+      const patient = createBackend(name, { ...box.settings, retries: 3 });
+      const loggedOut = { kind: "unavailable", message: expect.stringMatching(/401.*(login|API_KEY)/) };
+      box.model.respond = () => ({ status: 401 });
+      box.requests.length = 0;
+      expect([await box.ask(), await box.ask()]).toMatchObject([loggedOut, loggedOut]);
+      expect(box.requests, "a 401 is final").toHaveLength(1);
+
+      box.model.respond = () => ({ status: 429, headers: { "retry-after": "7200" } });
+      box.requests.length = 0;
+      const when = name === "copilot" ? "a few" : "about 2";
+      const limit = { kind: "limit", message: expect.stringContaining(`Come back in ${when} hours`) };
+      expect([
+        await patient.complete(REQUEST),
+        await patient.complete(REQUEST),
+        await patient.step(STEP),
+      ]).toMatchObject([limit, limit, limit]);
+      expect(box.requests, "a limit is final").toHaveLength(1);
+      if (name === "codex") expect(await createBackend(name, box.settings).step(STEP)).toMatchObject(limit);
     });
   });
 }

@@ -164,6 +164,12 @@ describe("azure_openai", () => {
     },
   );
 
+  it("counts the code in recorded edits as part of the prompt", async () => {
+    const box = await connect("azure_openai", () => ({ text: "ok", usage: { inputTokens: 2048 } }), LOCAL);
+    const write = { tool: "Write", input: { file_path: "a.ts", content: "let total = 0;\n".repeat(2000) } };
+    expect((await box.step({ conversation: [{ user: "Go" }, write] })).message).toContain("truncated");
+  });
+
   it("stops calls that are waiting to retry once a limit is reached", async () => {
     const box = await connect(
       "azure_openai",

@@ -63,10 +63,19 @@ export function readCompletion(body: unknown): Attempt & { ranOutThinking?: bool
   };
 }
 
+/** The code in an edit is in the call's arguments, and can be most of a conversation. */
+function textsOf(message: Chat["messages"][number]): string[] {
+  const calls = ("tool_calls" in message && message.tool_calls) || [];
+  const inputs = calls.flatMap((call) =>
+    "function" in call ? call.function.arguments.replaceAll("\\n", " ") : [],
+  );
+  return [`${message.content ?? ""}`, ...inputs];
+}
+
 /** Some local servers drop what does not fit their context window, and only their count of tokens shows it. */
 export function findTruncation({ messages }: Chat, { usage }: Attempt): Failure | undefined {
   if (!usage || usage.inputTokens < SMALLEST_CONTEXT_TOKENS) return undefined;
-  const sent = messages.map(({ content }) => content ?? "").join(" ");
+  const sent = messages.flatMap(textsOf).join(" ");
   const least = Math.floor((sent.match(TOKEN_AT_LEAST)?.length ?? 0) * SAFETY_FACTOR);
   if (usage.inputTokens >= least) return undefined;
   const detail = `The server truncated the prompt: it read ${usage.inputTokens} tokens of more than ${least}.`;

@@ -7,6 +7,7 @@ import {
   type Attempt,
   addUsage,
   cutShort,
+  type Environment,
   fail,
   kindOfStatus,
   type Provider,
@@ -67,9 +68,7 @@ export function createProvider(settings: Settings): Provider {
       isLoggedIn: async () => undefined,
       describePayer: async () => ({
         model: settings.env.COPILOT_MODEL || undefined,
-        payer: settings.env.COPILOT_PROVIDER_BASE_URL
-          ? "the provider in COPILOT_PROVIDER_BASE_URL"
-          : "your GitHub Copilot plan",
+        payer: payerOf(settings.env),
       }),
       async prepare({ system, prompt }, workspace) {
         const usageFile = join(workspace.folder, "usage.json");
@@ -90,6 +89,13 @@ export function createProvider(settings: Settings): Provider {
     },
     settings,
   );
+}
+
+/** Copilot has no way to decline a token: one in the environment outranks the stored login, in its own sessions too. */
+function payerOf(env: Environment): string {
+  if (env.COPILOT_PROVIDER_BASE_URL) return "the provider in COPILOT_PROVIDER_BASE_URL";
+  const token = ["COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN"].find((name) => env[name]);
+  return token ? `the Copilot plan of the token in ${token}` : "your GitHub Copilot plan";
 }
 
 /**

@@ -13,8 +13,6 @@ import type { Workspace } from "./workspace.ts";
 export const LOGGED_OUT =
   /not logged in|no authentication information|run \/login|missing environment variable/i;
 const USAGE_LIMIT = /usage limit|spend(?:ing)? limit|insufficient_quota|quota exceeded\. check your plan/i;
-/** A busy machine takes a moment to log the try that ends the longest pause. */
-const SLACK_MS = 5000;
 
 /** A request that failed inside the program, which is about to try again. */
 export interface Setback {
@@ -28,10 +26,8 @@ export interface Setback {
 /** One run of a program that asks its model once, and how to read what it prints. */
 export interface Exchange extends Command {
   readSetback(line: string): Setback | undefined;
-  /** For a program that does not say how long it pauses: whether a line shows that it is trying again. */
-  startsTry?(line: string): boolean;
-  /** Matches the lines of its log that say nothing of why it failed. */
-  chatter?: RegExp;
+  /** Takes the place of starting the program, for one that is already running as a server. */
+  run?: Workspace["run"];
   /** `undefined` when the output holds no result at all. */
   readResult(stdout: string, workspace: Workspace): Promise<Attempt | undefined>;
 }
@@ -47,25 +43,17 @@ export async function runExchange(
 ): Promise<Attempt> {
   const setbacks: Setback[] = [];
   let isStopped = false;
-  const patience = new AbortController();
-  let pause: NodeJS.Timeout | undefined;
-  const exit = await workspace.run({
+  const exit = await (exchange.run ?? workspace.run)({
     ...exchange,
-    stopSignal: patience.signal,
     watch(line, send) {
       if (isStopped) return false;
       const setback = exchange.readSetback(line);
-      if (setback || exchange.startsTry?.(line)) clearTimeout(pause);
-      if (setback && exchange.startsTry)
-        pause = setTimeout(() => patience.abort(), LONGEST_WAIT_MS + SLACK_MS);
       if (!setback) return exchange.watch?.(line, send) ?? false;
       const isHopeless = setback.final !== undefined || !isTransient(setback.status) || isLimit(setback);
       isStopped = setbacks.push(setback) > retries || isHopeless;
       return isStopped;
     },
   });
-  clearTimeout(pause);
-  isStopped ||= patience.signal.aborted;
   const result = await exchange.readResult(exit.stdout, workspace);
   if (result?.ok) return result;
   const last = setbacks.at(-1);
@@ -75,10 +63,9 @@ export async function runExchange(
     const isUnnoticedLimit = refusedToWait || (result.kind !== "limit" && USAGE_LIMIT.test(result.detail));
     return isUnnoticedLimit ? { ...limitReached(result.detail), usage: result.usage } : result;
   }
-  if (!last) return describeCrash({ ...exit, stderr: exit.stderr.replace(exchange.chatter ?? "", "") });
+  if (!last) return describeCrash(exit);
   // Some programs do not say how long they pause. One that was still waiting at the time-out paused too long.
-  const outlastedUs =
-    patience.signal.aborted || (workspace.signal.aborted && last.status === 429 && last.waitMs === undefined);
+  const outlastedUs = workspace.signal.aborted && last.status === 429 && last.waitMs === undefined;
   const failure =
     isLimit(last) || outlastedUs ? describeLimit(last) : fail(kindOfStatus(last.status), last.detail);
   return { ...(last.final ?? failure), usage: result?.usage };

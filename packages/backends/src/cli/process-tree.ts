@@ -14,8 +14,6 @@ export interface Command {
   isDialogue?: boolean;
   /** Sees each line of either output stream as it comes. Returning true stops the program. */
   watch?(line: string, send: (text: string) => void): boolean;
-  /** Stops the program while it prints nothing. */
-  stopSignal?: AbortSignal;
 }
 
 export interface Exit {
@@ -35,7 +33,7 @@ interface Place {
 /** Runs a program, and ends whatever it started. */
 export async function runTree(
   program: string,
-  { args, env, input = "", isDialogue, watch, stopSignal }: Command,
+  { args, env, input = "", isDialogue, watch }: Command,
   { cwd, signal, output, track }: Place,
 ): Promise<Exit> {
   signal.throwIfAborted();
@@ -71,7 +69,6 @@ export async function runTree(
     timer ??= setTimeout(finish, GRACE_MS);
   };
   signal.addEventListener("abort", stop);
-  stopSignal?.addEventListener("abort", stop);
   child.once("exit", stop);
   for (const stream of watch ? [child.stdout, child.stderr] : []) {
     createInterface(stream)
@@ -80,7 +77,6 @@ export async function runTree(
   }
   const { exitCode, stdout, stderr } = await child;
   signal.removeEventListener("abort", stop);
-  stopSignal?.removeEventListener("abort", stop);
   child.off("exit", stop);
   clearTimeout(timer);
   finish();
