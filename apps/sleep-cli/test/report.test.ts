@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { summariseNight } from "@ochre/skillopt-engine";
 import { createSandbox, put, restoreRelease, startFakeModel } from "@ochre/testing";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
@@ -89,6 +90,25 @@ it("offers a suggested rule without calling it a gain, and keeps transcript text
   expect(unescaped).toMatch(/^\|[^|]*npm install joi[^|]*\|[^|]* npm i zod[^|]*\|[^|]*pnpm add zod[^|]*\|$/m);
 });
 
+it("heads a night with what there is to review, and keeps a long queue of lessons short", async () => {
+  const { json, writeTasks } = withCli();
+  const { staging_dir } = await json(["sleep", "run", "--tasks-file", writeTasks(2)]);
+  const night = JSON.parse(read(staging_dir, "report.json"));
+  const quotes = [{ at: "", text: "Please, not that" }];
+  const lessons = Array.from({ length: 30 }, (_, index) => ({
+    wish: `Wish ${index}.`,
+    status: index === 0 ? "tested" : "waiting",
+    sessions: 2,
+    quotes,
+  }));
+  const changes = [{ id: "g1", kind: "guard", about: RULE, text: "Not npm.", reason: "", quotes }];
+  const report = { ...night, verdict: "inconclusive", simulated: false, rules: [], lessons, changes };
+  const text = summariseNight(report).flat().filter(Boolean).join("\n");
+  expect(text).toMatch(/^Night 1: 1 guard to review\n/);
+  expect(text).toContain("30 lessons: 1 taken up tonight, 29 waiting for a later night.");
+  expect(text).toContain("Wish 3. (said in 2 sessions)\n  The report has 26 more.");
+});
+
 it("shows a night that version 0.1.0 stored, and claims no evidence for its rules", async () => {
   const { json } = withCli(restoreRelease(createSandbox()));
   const { path } = await json(["sleep", "report"]);
@@ -115,7 +135,7 @@ describe.skipIf(!browserPath && process.env.CI !== "true")("the report page (nee
       ...report,
       approximate: true,
       rules: report.rules.map((rule) => ({ ...rule, quotes })),
-      lessons: [{ ...lesson, status: "already_there" }],
+      lessons: ["already_there", "waiting"].map((status) => ({ ...lesson, status, reason: HOSTILE })),
     });
     await cli.json(["sleep", "run"]);
     session.report = await cli.json(["sleep", "report"]);
@@ -139,15 +159,16 @@ describe.skipIf(!browserPath && process.env.CI !== "true")("the report page (nee
     expect(await texts("h2")).toEqual([
       "Verified",
       "Dropped",
-      "Already there, and ignored",
       "Proposed change",
+      "Already there, and ignored",
+      "Waiting for a later night",
       "Trend over nights",
       "Work and cost",
     ]);
     expect(await texts(".badge")).toEqual(["verified", "not needed"]);
     expect(await texts(".verified blockquote > *")).toEqual([HOSTILE, "2026-03-04"]);
     expect(await texts(".notice")).toEqual([expect.stringContaining("Approximate replays")]);
-    expect(await texts("dt")).toEqual(["Read", "Models", "Estimated", "Used"]);
+    expect(await texts("dt")).toEqual(["Read", "Models", "Estimated", "Used", "Verdict"]);
     expect(await texts(".trend title")).toEqual([
       expect.stringContaining("(simulated)"),
       "Night 2: accept, 0.00 → 1.00",

@@ -1,4 +1,12 @@
 import { ABOUT_HOLDING, describeHolding, describeNextStep } from "./holding.ts";
+import {
+  describeLessons,
+  describeSessions,
+  groupLessons,
+  groupWaiting,
+  WAITING,
+  wordingOf,
+} from "./lessons.ts";
 import * as outline from "./outline.ts";
 import {
   ABOUT_REPEATS,
@@ -20,7 +28,6 @@ import type {
 import type { StoredReport } from "./stored.ts";
 import {
   describeEdit,
-  describeOccasions,
   describePreview,
   describeQuote,
   describeRule,
@@ -32,6 +39,7 @@ import {
 } from "./wording.ts";
 
 const CELL_LENGTH = 400;
+const SHOWN_QUOTES = 5;
 
 /** Transcript and model text, made unable to start any Markdown, link or HTML of its own. */
 const inline = (text: string) =>
@@ -56,7 +64,11 @@ const blocks = (...parts: Part[]) => parts.filter(Boolean).join("\n\n");
 const section = (title: string, ...body: Part[]) => blocks(...body) && blocks(`## ${title}`, ...body);
 const bullets = (lines: string[]) => lines.map((line) => `- ${line}`).join("\n");
 const quotes = (said: Quote[]) =>
-  said.length > 0 && blocks("**What you said**", bullets(said.map((quote) => inline(describeQuote(quote)))));
+  said.length > 0 &&
+  blocks(
+    `**What you said**${said.length > SHOWN_QUOTES ? ` (${SHOWN_QUOTES} of ${said.length} times)` : ""}`,
+    bullets(said.slice(-SHOWN_QUOTES).map((quote) => inline(describeQuote(quote)))),
+  );
 const table = (head: string[], rows: string[][]) =>
   [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 
@@ -64,27 +76,27 @@ export function renderMarkdown(report: StoredReport): string {
   const simulated = outline.simulatedLabel(report);
   return `${blocks(
     `# Night ${report.night}: ${outline.headline(report)}${simulated}`,
-    sentence(report.reason),
+    sentence(outline.describeOutcome(report) || ""),
+    describeLessons(report),
     outline.describeNightScore(report),
     outline.describeTest(report),
     ...outline.notices(report).map((notice) => `> ${notice}`),
     report.preview && preview(report.preview),
-    report.repeats?.weeks[0] && repeats(report.repeats),
     report.changes[0] && section(outline.CHANGES.title, outline.CHANGES.about, ...report.changes.map(change)),
     ...outline
       .groupRules(report)
       .map(({ title, about, rules }) => section(title + simulated, about, ...rules.map(rule))),
-    ...outline
-      .groupLessons(report)
-      .map(({ title, about, lessons, instruction }) =>
-        section(title, about, ...lessons.map((each) => lesson(each, instruction))),
-      ),
     section(
       outline.diffTitle(report),
       report.diff && fenced(report.diff, "diff"),
       report.accepted && "Apply it with `ochre sleep adopt`. `ochre sleep undo` takes it back.",
     ),
+    ...groupLessons(report.lessons).map(({ title, about, lessons, instruction }) =>
+      section(title, about, ...lessons.map((each) => lesson(each, instruction))),
+    ),
+    report.repeats?.weeks[0] && repeats(report.repeats),
     report.held[0] && section("Did it hold?", ABOUT_HOLDING, ...outline.orderHeld(report).map(held)),
+    waiting(report.lessons),
     section(
       "Rejected edits",
       bullets(
@@ -95,10 +107,7 @@ export function renderMarkdown(report: StoredReport): string {
     ),
     section(
       "Work and cost",
-      bullets([
-        `Verdict: ${report.verdict}${simulated}.`,
-        ...outline.describeWork(report).map(([label, text]) => `${label}: ${inline(text)}`),
-      ]),
+      bullets(outline.describeWork(report).map(([label, text]) => `${label}: ${inline(text)}`)),
     ),
     section("Notes", bullets(report.notes.map(sentence))),
   )}\n`;
@@ -146,11 +155,19 @@ const scores = (tasks: TaskComparison[]) =>
 
 const lesson = (report: LessonReport, instructionLabel: string) =>
   blocks(
-    `### ${sentence(report.rule ?? report.wish)}`,
+    `### ${sentence(wordingOf(report))}`,
     report.instruction && `**${instructionLabel}:** ${inline(report.instruction)}`,
     quotes(report.quotes),
-    inline(`${report.reason ?? ""} ${describeOccasions(report)}`),
+    report.status === "refused" && inline(report.reason ?? ""),
   );
+
+function waiting(lessons: LessonReport[]): Part {
+  const line = (each: LessonReport) => `${sentence(wordingOf(each))} (${describeSessions(each)})`;
+  const groups = groupWaiting(lessons).map(({ reason = "", lessons }) =>
+    blocks(reason && `**Why:** ${inline(reason)}`, bullets(lessons.map(line))),
+  );
+  return groups[0] && section(WAITING.title, WAITING.about, ...groups);
+}
 
 const repeats = (found: Repeats) =>
   section(

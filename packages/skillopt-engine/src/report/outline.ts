@@ -1,5 +1,5 @@
 // What a report says and in what order. The Markdown and the page differ only in how they set it.
-import type { ChangeReport, LessonReport, RuleReport, TaskComparison } from "./report.ts";
+import type { ChangeReport, RuleReport, TaskComparison } from "./report.ts";
 import type { StoredReport } from "./stored.ts";
 import { count, describeCost, describeEstimate, describeScores, SIMULATED_NOTICE } from "./wording.ts";
 
@@ -27,28 +27,6 @@ const RULE_GROUPS: { evidence: RuleReport["evidence"][]; title: string; about: s
   },
 ];
 
-const LESSON_GROUPS: { status: LessonReport["status"]; title: string; about: string; instruction: string }[] =
-  [
-    {
-      status: "already_there",
-      title: "Already there, and ignored",
-      about: "Your instructions say this, and you still had to repeat it. It was not added again.",
-      instruction: "Your instructions say",
-    },
-    {
-      status: "refused",
-      title: "Refused before testing",
-      about: "No replays were spent on these.",
-      instruction: "It contradicts",
-    },
-    {
-      status: "waiting",
-      title: "Waiting for a later night",
-      about: "These lessons are kept.",
-      instruction: "Your instructions say",
-    },
-  ];
-
 export const ROLE_LABELS: Record<TaskComparison["role"], string> = {
   held_out: "held out",
   training: "training",
@@ -63,12 +41,6 @@ export const groupRules = ({ rules }: StoredReport) =>
     ...group,
     rules: rules.filter(({ evidence }) => group.evidence.includes(evidence)),
   })).filter((group) => group.rules.length > 0);
-
-export const groupLessons = ({ lessons }: StoredReport) =>
-  LESSON_GROUPS.map((group) => ({
-    ...group,
-    lessons: lessons.filter(({ status }) => status === group.status),
-  })).filter((group) => group.lessons.length > 0);
 
 export const CHANGES = {
   title: "Changes to review",
@@ -111,17 +83,24 @@ export const orderHeld = ({ held, changes }: StoredReport) =>
 export const isChoice = ({ evidence, edit }: RuleReport) =>
   evidence === "suggested" || (Boolean(edit.displaces) && ["verified", "untested"].includes(evidence));
 
-/** The night's result in a few words, such as "1 rule verified, 2 suggested". */
+/** What the user has to look at, in a few words, such as "1 rule verified, 2 suggested, 1 guard to review". */
 export function headline(report: StoredReport): string {
-  const counts = groupRules(report).map(
+  if (report.preview) return "a preview";
+  if (report.version === 1) return report.verdict;
+  const rules = groupRules(report).map(
     ({ title, rules }, index) =>
       `${index === 0 ? count(rules.length, "rule") : rules.length} ${title.toLowerCase()}`,
   );
-  if (report.changes.length > 0) counts.push(`${count(report.changes.length, "change")} to review`);
-  if (report.preview) return "a preview";
-  if (report.version === 1) return report.verdict;
-  return counts.join(", ") || (report.status === "complete" ? "no new rule" : "not finished");
+  const { changes } = report;
+  const noun = changes.every(({ kind }) => kind === "guard") ? "guard" : "change";
+  const toReview = changes.length > 0 ? [`${count(changes.length, noun)} to review`] : [];
+  return (
+    [...rules, ...toReview].join(", ") || (report.status === "complete" ? "no new rule" : "not finished")
+  );
 }
+
+/** Why the night ended as it did. For several rules that is only their tally, which the headline gives. */
+export const describeOutcome = ({ rules, reason }: StoredReport) => rules.length <= 1 && reason;
 
 /** Follows every figure that the mock produced. A preview has none. */
 export const simulatedLabel = (report: StoredReport) =>
@@ -193,9 +172,11 @@ export const describeTest = ({ test }: StoredReport) =>
 
 export function describeWork(report: StoredReport): [label: string, text: string][] {
   const { n_sessions, n_tasks, n_train, n_held_out, estimate, spending } = report;
-  const tasks = n_tasks
-    ? `; ${count(n_tasks, "task")}, ${n_train} for training and ${n_held_out} held out`
-    : "";
+  const tasks =
+    n_tasks && !report.preview
+      ? `; ${count(n_tasks, "task")}, ${n_train} for training and ${n_held_out} held out`
+      : "";
+  const isVerified = report.accepted || report.rules.some(({ evidence }) => evidence === "verified");
   const rows: [string, string | false | undefined][] = [
     ["Read", `${count(n_sessions, "session")}${tasks}.`],
     [
@@ -205,6 +186,11 @@ export function describeWork(report: StoredReport): [label: string, text: string
     ],
     [report.preview ? "A real night" : "Estimated", estimate?.calls ? describeEstimate(estimate) : undefined],
     ["Used", describeCost(report)],
+    [
+      "Verdict",
+      !report.preview &&
+        `${report.verdict}${simulatedLabel(report)}${isVerified ? "" : ", since no rule was verified"}.`,
+    ],
   ];
   return rows.flatMap(([label, text]) => (text ? [[label, text]] : []));
 }

@@ -1,7 +1,7 @@
 // Sentences that the Markdown report, the page and the terminal share.
 import { oneLine, shorten } from "@ochre/prompt-reading/words";
 import type { Edit } from "../consolidate/edit.ts";
-import type { Estimate, LessonReport, NightReport, Preview, Quote, RuleReport } from "./report.ts";
+import type { Estimate, NightReport, Preview, Quote, RuleReport } from "./report.ts";
 
 export const SIMULATED_NOTICE =
   "Simulated: the mock backend called no model. These scores show the mechanism, not how your agent would do.";
@@ -53,13 +53,10 @@ export const describeQuote = (quote: Quote) => `${quoteDate(quote)}: “${shorte
 export const describeScores = (scores: Pick<RuleReport, "baseline_score" | "candidate_score">) =>
   `${formatScore(scores.baseline_score)} without, ${formatScore(scores.candidate_score)} with`;
 
-export const describeOccasions = ({ sessions, moments }: LessonReport) =>
-  `Said in ${count(sessions, "session")}; ${count(moments, "moment")} to test on.`;
-
 export function describePreview({ messages, n_corrections, corrections, older_sessions }: Preview): string {
   return [
     `Of your ${count(messages, "message")}, ${formatNumber(n_corrections)} may be ${n_corrections === 1 ? "a correction" : "corrections"}.`,
-    corrections.length < n_corrections && `The newest ${corrections.length} are below.`,
+    corrections.length < n_corrections && `The likeliest ${corrections.length} are below.`,
     "No model has read them, so nothing is proposed.",
     older_sessions > 0 && `The history also holds about ${count(older_sessions, "older session")}.`,
   ]

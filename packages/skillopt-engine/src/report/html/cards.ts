@@ -1,8 +1,8 @@
+import { describeSessions, groupWaiting, wordingOf } from "../lessons.ts";
 import { ABOUT_ROLES, columns, describeReplays, isChoice, orderTasks, ROLE_LABELS } from "../outline.ts";
 import type { LessonReport, Quote, RuleReport, TaskComparison } from "../report.ts";
 import {
   count,
-  describeOccasions,
   describeRule,
   describeScope,
   EVIDENCE_LABELS,
@@ -14,6 +14,7 @@ import { html } from "./markup.ts";
 
 const REPLY_LENGTH = 4000;
 const SHOWN_QUOTES = 3;
+const SHOWN_WAITING = 5;
 const CHANGES = { improved: "▲ better", regressed: "▼ worse", unchanged: "same" };
 
 /** Text whose backticks mark code, as in a rule or in Ochre's own messages. */
@@ -50,9 +51,19 @@ export function lessonCard(lesson: LessonReport, instructionLabel: string) {
   const instruction =
     lesson.instruction &&
     html`<div><h4>${instructionLabel}</h4><blockquote><p dir="auto">${sentence(lesson.instruction)}</p></blockquote></div>`;
-  return html`<article class="card"><h3>${sentence(lesson.rule ?? lesson.wish)}</h3>
-<p class="quiet">${lesson.reason} ${describeOccasions(lesson)}</p>
+  return html`<article class="card"><h3>${sentence(wordingOf(lesson))}</h3>
+${lesson.status === "refused" && html`<p class="quiet">${lesson.reason}</p>`}
 <div class="grounds">${quotations(lesson.quotes)}${instruction}</div></article>`;
+}
+
+/** A line for each waiting lesson, which opens to the user's words. */
+export function waitingCards(all: LessonReport[]) {
+  const line = (lesson: LessonReport) =>
+    html`<details class="task"><summary>${sentence(wordingOf(lesson))} <span class="quiet">(${describeSessions(lesson)})</span></summary>${quotations(lesson.quotes)}</details>`;
+  return groupWaiting(all).map(
+    ({ reason, lessons }) =>
+      html`<div class="card"><p class="quiet">${reason}</p>${folded(lessons.map(line), SHOWN_WAITING)}</div>`,
+  );
 }
 
 /** The most telling task in full, and every other one a click away. */
@@ -74,7 +85,9 @@ function comparison(task: TaskComparison, open: boolean) {
   const scores = `${formatScore(task.baseline_score)} → ${formatScore(task.candidate_score)}`;
   const sides = columns(task).map(
     ({ side, title, text }) =>
-      html`<div class="${side}"><h4>${title}</h4><pre>${shorten(text, REPLY_LENGTH)}</pre></div>`,
+      html`<div class="${side}"><h4>${title}</h4><pre>${shorten(text, REPLY_LENGTH)
+        .split(/^(?=[\w.-]+: )/m)
+        .map((step) => html`<span>${step}</span>`)}</pre></div>`,
   );
   return html`<details class="task"${open && " open"}><summary><span dir="auto">${shorten(task.intent, 200)}</span>
 <span class="quiet outcome"><span class="${task.status}">${CHANGES[task.status]}</span> · ${scores} · ${ROLE_LABELS[task.role]} · ${count(task.pairs, "replay")} each way</span></summary>

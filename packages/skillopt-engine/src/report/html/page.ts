@@ -1,13 +1,14 @@
 import { basename } from "node:path";
 import type { NightRecord } from "../../state.ts";
 import { ABOUT_HOLDING } from "../holding.ts";
+import { describeLessons, groupLessons, WAITING } from "../lessons.ts";
 import * as outline from "../outline.ts";
 import { REPEATS_TITLE } from "../repeats.ts";
 import type { Preview } from "../report.ts";
 import type { StoredReport } from "../stored.ts";
 import { describeEdit, describePreview, shorten } from "../wording.ts";
 import { changeCard, heldCard, repeatsCard } from "./book.ts";
-import { comparisons, folded, lessonCard, quotation, ruleCard, sentence } from "./cards.ts";
+import { comparisons, folded, lessonCard, quotation, ruleCard, sentence, waitingCards } from "./cards.ts";
 import { html } from "./markup.ts";
 import { LEGEND, plotTrend } from "./plots.ts";
 import { STYLE } from "./style.ts";
@@ -28,13 +29,14 @@ export function renderPage(report: StoredReport, history: NightRecord[], pending
   const rules = outline
     .groupRules(report)
     .map((group) => section(group.title + simulated, group.about, group.rules.map(ruleCard)));
-  const lessons = outline.groupLessons(report).map((group) =>
+  const lessons = groupLessons(report.lessons).map((group) =>
     section(
       group.title,
       group.about,
       group.lessons.map((each) => lessonCard(each, group.instruction)),
     ),
   );
+  const waiting = waitingCards(report.lessons);
   const rejected = outline
     .otherRejections(report)
     .map((edit) => html`${describeEdit(edit)}<div class="quiet">${edit.reason}</div>`);
@@ -47,12 +49,14 @@ export function renderPage(report: StoredReport, history: NightRecord[], pending
 ${STYLE}</head><body>
 ${heading(report, pending)}
 ${report.preview && preview(report.preview)}
-${section(REPEATS_TITLE, "", report.repeats?.weeks[0] && repeatsCard(report.repeats))}
 ${section(outline.CHANGES.title, sentence(outline.CHANGES.about), report.changes[0] && report.changes.map(changeCard))}
-${rules}${lessons}
+${rules}
 ${section(outline.diffTitle(report), "", card(report.diff && diff(report.diff)))}
+${lessons}
+${section(REPEATS_TITLE, "", report.repeats?.weeks[0] && repeatsCard(report.repeats))}
 ${section("Did it hold?", ABOUT_HOLDING, report.held[0] && outline.orderHeld(report).map(heldCard))}
 ${section(`Held-out tasks${simulated}`, "This night tried all its edits together.", card(comparisons(outline.sharedTasks(report))))}
+${section(WAITING.title, WAITING.about, waiting[0] && waiting)}
 ${section("Rejected edits", "", card(list(rejected)))}
 ${section("Trend over nights", html`Held-out scores: ${LEGEND}. Hollow marks are simulated. The tasks change from night to night.`, card(plotTrend(history)))}
 ${section("Work and cost", "", card(html`<dl>${work}</dl>${list(report.notes.map(sentence))}`))}
@@ -63,9 +67,9 @@ ${section("Work and cost", "", card(html`<dl>${work}</dl>${list(report.notes.map
 function heading(report: StoredReport, pending: boolean) {
   const simulated = outline.simulatedLabel(report);
   const started = `${report.started_at.slice(0, 16).replace("T", " ")} UTC`;
-  return html`<header><div class="quiet">Ochre · ${basename(report.project)} · ${started}${!report.preview && ` · verdict: ${report.verdict}`}</div>
+  return html`<header><div class="quiet">Ochre · ${basename(report.project)} · ${started}</div>
 <h1>Night ${report.night}: ${outline.headline(report)}${simulated}</h1>
-<p>${sentence(report.reason)} ${outline.describeNightScore(report)} ${outline.describeTest(report)}</p>
+<p>${sentence(outline.describeOutcome(report) || "")} ${describeLessons(report)} ${outline.describeNightScore(report)} ${outline.describeTest(report)}</p>
 ${pending && report.accepted && html`<p>Apply it with <code>ochre sleep adopt</code>. <code>ochre sleep undo</code> takes it back.</p>`}
 ${outline.notices(report).map((notice) => html`<p class="notice">${notice}</p>`)}</header>`;
 }

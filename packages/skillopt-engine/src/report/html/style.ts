@@ -41,6 +41,7 @@ dl + ul { margin-top: .8rem; padding-top: .8rem; border-top: 1px solid var(--lin
 .sides { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(0, 1fr); gap: .6rem; margin: .2rem 0 .7rem; }
 .sides > div { padding: .6rem .7rem; background: var(--page); border-radius: .4rem; }
 .sides pre { max-height: 18rem; overflow: auto; color: var(--ink); }
+.sides span { display: block; } .sides span + span { margin-top: .4rem; padding-top: .4rem; border-top: 1px solid var(--line); }
 .accept, .improved { color: var(--good); } .reject, .regressed { color: var(--bad); } .inconclusive { color: var(--quiet); }
 .baseline, .baseline h4 { color: var(--baseline); } .candidate, .candidate h4 { color: var(--candidate); }
 svg { display: block; width: 100%; overflow: visible; }
