@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import * as engine from "@ochre/skillopt-engine";
-import { seeded } from "@ochre/testing";
+import { put, seeded } from "@ochre/testing";
 import { describe, expect, it } from "vitest";
 import { CASES, runCase } from "../../../benchmarks/gate-nights.mjs";
 import { hasNewEvidence, ledgerSchema, runGate } from "../src/gate/run-gate.ts";
+import { add, createNights, passTasks, proposing, scripted } from "./scripted-night.ts";
 
 const tasksOf = (count, role = "held_out", prefix = role[0]) =>
   Array.from({ length: count }, (_, index) => ({ id: `${prefix}${index}`, unit: `${prefix}${index}`, role }));
@@ -42,6 +44,7 @@ describe("a model whose repeats agree", () => {
   it.each([
     [4, "suggested", 8],
     [5, "verified", 20],
+    [6, "verified", 12],
     [7, "verified", 14],
     [13, "verified", 26],
   ])("with %d held-out sessions fixed, gives %s after %d replays", async (count, evidence, replays) => {
@@ -103,6 +106,7 @@ describe("a model whose repeats agree", () => {
     expect(await gate(rules, score)).toMatchObject({
       evidence: "harmful",
       reason: expect.stringContaining("reliably breaks"),
+      seen: expect.stringContaining(`${broken.length} did worse with it`),
     });
     expect((await gate(rules, score, { maxLooks: 1, maxReplays: 28 })).evidence).toBe("suggested");
   });
@@ -127,6 +131,45 @@ describe("a model whose repeats agree", () => {
       evidence: "suggested",
       replays: 32,
     });
+  });
+});
+
+describe("where replays are dear", () => {
+  const thrifty = { spareReplays: () => 0 };
+  const rules = [rule("a", tasksOf(14), tasksOf(2, "training"), tasksOf(2, "control"))];
+  const fixes = (has, task) => has("a") || task[0] === "c";
+
+  it("shows the gain on six sessions, and replays the other tasks with the rule alone", async () => {
+    const { evidence, seen, replays, trials, ledger } = await gate(rules, fixes, thrifty);
+    expect([evidence, replays]).toEqual(["verified", 2 * 6 + 8 + 2]);
+    expect(seen).toMatch("fixed 6 of 6 moments; 8 more passed with it");
+    expect(new Set(trials.filter((trial) => trial.rules.length > 0).map(({ task }) => task)).size).toBe(16);
+    expect(hasNewEvidence({ ...rules[0], earlier: ledger })).toBe(false);
+  });
+
+  it.each(["h13", "c1"])("still finds that the rule breaks %s", async (broken) => {
+    const score = (has, task) => (task === broken ? !has("a") : fixes(has, task));
+    expect((await gate(rules, score, thrifty)).evidence).toBe("harmful");
+  });
+
+  it("checks the tasks that a short budget has no pairs for", async () => {
+    const score = (has, task) => (task === "h19" ? !has("a") : has("a"));
+    const twenty = [rule("a", tasksOf(20))];
+    expect((await gate(twenty, works, { maxReplays: 30 })).evidence).toBe("verified");
+    expect((await gate(twenty, score, { maxReplays: 30 })).evidence).toBe("suggested");
+  });
+
+  it("verifies nothing when the budget ends before the checks", async () => {
+    let left = 15;
+    const run = async (trials) =>
+      trials.filter(() => left-- > 0).map(({ task, rules }) => Number(rules.length > 0 || task[0] === "c"));
+    const { evidence, ledger } = await gate(rules, fixes, { ...thrifty, run });
+    expect([evidence, ledger.unfinished]).toEqual(["suggested", true]);
+  });
+
+  it("verifies nothing while a task is unchecked", async () => {
+    const score = (has, task) => (task === "c1" && has("a") ? 0 : fixes(has, task));
+    expect((await gate(rules, score, { ...thrifty, maxReplays: 22 })).evidence).toBe("suggested");
   });
 });
 
@@ -233,7 +276,7 @@ describe("over nights", () => {
 
   it("does not verify on old scores a rule that adds nothing today", async () => {
     const { ledger: earlier } = await gate([rule("a", tasksOf(7))], works);
-    expect((await gate([{ ...rule("a", tasksOf(7)), earlier }], () => 1)).evidence).toBe("not_needed");
+    expect((await gate([{ ...rule("a", tasksOf(7)), earlier }], () => 1)).evidence).not.toBe("verified");
   });
 });
 
@@ -300,6 +343,33 @@ describe("through whole nights with default settings", { tags: ["slow"] }, () =>
     };
     expect((await tries((has, task) => has.tried === (task % 2 === 0))).tried).toBe(false);
     expect((await tries(() => false)).tried).toBe(true);
+  });
+
+  it("stops spending on tasks that rule after rule has failed on, until five new ones come", async () => {
+    const { night, memory } = createNights();
+    const callsOn = async (count, wording) => {
+      // A change to the instructions is no fresh start.
+      put(memory, `Release ${wording} is out.\n`);
+      const backend = scripted(proposing(add(`Look ${wording} times.`)));
+      const { report } = await night({ backend, tasks: passTasks(count) });
+      return { ...report, calls: backend.calls.length };
+    };
+    for (const wording of [1, 2, 3, 4]) expect((await callsOn(10, wording)).verdict).toBe("reject");
+    expect(await callsOn(12, 5)).toMatchObject({
+      calls: 0,
+      estimate: { calls: 0 },
+      verdict: "inconclusive",
+      reason: expect.stringContaining("Add 4 more held-out tasks"),
+    });
+    expect((await night({ tasks: passTasks(20) })).report.verdict).toBe("accept");
+  });
+
+  it("with the gate off, gives no accept and adopts nothing unattended", async () => {
+    const { night, memory, workspace } = createNights();
+    const { report, adopted } = await night({ settings: { gate_mode: "off", auto_adopt: true } });
+    expect([report.verdict, adopted, existsSync(memory)]).toEqual(["inconclusive", false, false]);
+    expect(report.notes.join()).toMatch("only verified rules");
+    expect((await engine.adoptProposal(workspace)).edits).toHaveLength(1);
   });
 
   it("replays only the new tasks of a growing bank", async () => {

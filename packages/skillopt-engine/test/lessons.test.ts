@@ -243,9 +243,10 @@ describe("later nights", () => {
       for (const name of ["a", "b"]) record(`${name}${day}`, installing(`${name}${day}`));
       const { report } = await night();
       expect(report.spending.calls_by_purpose.reflect).toBe(0);
-      evidence.push(report.rules[0].evidence);
+      evidence.push(report.rules[0]?.evidence);
     }
-    expect([evidence[1], evidence[3]]).toEqual(["suggested", "verified"]);
+    // A verified rule is not paid for again.
+    expect(evidence).toEqual(["suggested", "suggested", "verified", undefined]);
   });
 
   it("find moments in older sessions when the look-back grows", async () => {

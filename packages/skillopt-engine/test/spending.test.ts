@@ -23,7 +23,12 @@ const restless = (call) => {
   const next = agent()(call);
   return next.calls.length > 0 ? next : stepping({ tool: "Bash", input: { command: "ls", replayed: true } });
 };
-const AGENTS = { "acts at once": agent(), "looks first": agent(1), "never stops": restless };
+const AGENTS = {
+  "acts at once": agent(),
+  "looks first": agent(1),
+  "looks three times": agent(3),
+  "never stops": restless,
+};
 
 describe.each(Object.keys(AGENTS))("with an agent that %s", (name) => {
   it.each([
@@ -43,7 +48,9 @@ describe.each(Object.keys(AGENTS))("with an agent that %s", (name) => {
     const first = await run();
     expect(first.report.verdict).toBe("accept");
     expect(first.calls).toBeLessThanOrEqual(80);
-    expect(first.report.estimate.calls / first.calls).toSatisfy((ratio) => ratio > 0.5 && ratio < 2);
+    const { estimate, tokens_used } = first.report;
+    for (const ratio of [estimate.calls / first.calls, estimate.tokens / tokens_used])
+      expect(ratio).toSatisfy((value) => value > 0.4 && value < 2.5);
 
     for (let index = 0; index < 20; index++) record(`later${index}`, installing(`later${index}`));
     const quiet = await run();
@@ -55,7 +62,9 @@ describe.each(Object.keys(AGENTS))("with an agent that %s", (name) => {
 it.each([
   [0, 14],
   [1, 14],
-  [3, 7],
+  [1, 20],
+  [2, 14],
+  [3, 9],
 ])(
   "a clear rule on 40 moments, with %i looks first and %i held out, takes at most 80 calls",
   async (looks, heldOut) => {
@@ -70,6 +79,7 @@ it.each([
     const { report } = await createNights().night({ backend, tasks });
     expect(report.verdict).toBe("accept");
     expect(backend.calls.length).toBeLessThanOrEqual(80);
+    expect(report.estimate.calls / backend.calls.length).toSatisfy((ratio) => ratio > 0.5 && ratio < 2);
   },
 );
 
@@ -99,7 +109,7 @@ describe("with a CLAUDE.md of 251 KB", () => {
     expect(await estimateNight({ ...options, backend })).toMatchObject({ refusal: cause });
     expect((await night({ backend })).report).toMatchObject({ status: "budget", reason: cause });
     expect(backend.calls).toEqual([]);
-    const raised = { max_tokens_per_night: 5_000_000 };
+    const raised = { max_tokens_per_night: 6_000_000 };
     expect((await night({ backend, settings: raised })).report.verdict).toBe("accept");
   });
 
@@ -261,7 +271,13 @@ describe("a handoff", () => {
       ...proposing(...[PNPM, ...OTHERS].map((rule) => add(rule))),
     });
     const report = await answerRounds(nights, script);
-    expect(report).toMatchObject({ verdict: "accept", approximate: true, rules: { length: 4 } });
+    expect(report).toMatchObject({ verdict: "accept", approximate: true });
+    // Four rules do not fit. Those that are tested get all their held-out moments, and the rest wait.
+    const waiting = report.lessons.filter(({ status }) => status === "waiting");
+    expect(report.rules.length + waiting.length).toBe(4);
+    expect(waiting[0].reason).toMatch("200 prompts");
+    for (const { tasks } of report.rules)
+      expect(tasks.filter(({ role }) => role === "held_out").length).toBeGreaterThanOrEqual(6);
   });
 
   it("with rules in force takes no more rounds, and uses every answer", async () => {

@@ -20,6 +20,8 @@ export interface Surroundings {
   instructions: string;
   /** The rules that the user has said no to. */
   rejected: string[];
+  /** The most edits that one night tests. */
+  editBudget: number;
 }
 
 const size = (rules: string[]) => rules.join("").length;
@@ -31,9 +33,10 @@ const outgrowsCap = (before: string[], after: string[]) =>
 /** The candidates that cannot be adopted, each with its reason. They are taken in order, as if the earlier ones were in. */
 export function refuseByRule(
   candidates: Candidate[],
-  { documents, instructions, rejected }: Surroundings,
+  { documents, instructions, rejected, editBudget }: Surroundings,
 ): Refusal[] {
   const blocks = new Map(documents.map(({ target, rules }) => [target, rules]));
+  const passed: string[] = [];
   const statements = instructions.split("\n").map((line) => line.trim().replace(/^[-*+] /, ""));
 
   function objection({ edit, tasks, file }: Candidate): Omit<Refusal, "candidate"> | undefined {
@@ -51,13 +54,15 @@ export function refuseByRule(
       const instruction = statements.find(says);
       if (instruction) return { status: "already_there", reason: IN_FORCE, instruction };
       if (rejected.some(says)) return refused(REJECTED_BEFORE);
-      if (before.some(says)) return refused(REPEATS);
+      if ([...before, ...passed].some(says)) return refused(REPEATS);
     }
     if (edit.op !== "add" && change.remove.length === 0) return refused(UNMATCHED);
     const after = applyChange(before, change);
     if (file) return undefined;
     if (outgrowsCap(before, after)) return { status: "waiting", reason: BLOCK_FULL };
-    blocks.set(edit.target, after);
+    passed.push(add ?? "");
+    // Only a night's worth of edits takes up room. Each of the rest is tried as the last of them.
+    if (passed.length < editBudget) blocks.set(edit.target, after);
     return undefined;
   }
 

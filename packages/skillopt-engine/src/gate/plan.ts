@@ -2,9 +2,9 @@ import { countUnits, type GateRule, type GateTask, isHeldOut, isMoment, sum } fr
 import { MIN_HELD_OUT } from "./verdict.ts";
 
 /** The most pairs on one rule's held-out tasks, and on any one task. Only a noisy model comes near them. */
-export const MAX_PAIRS = { rule: 128, task: 18 };
-/** Five sessions fixed twice: the least that can verify a rule. */
-const PAIRS_TO_VERIFY = 2 * MIN_HELD_OUT;
+export const MAX_PAIRS = { rule: 180, task: 26 };
+/** This many sessions verify a rule if each is fixed once. Five have to be fixed twice. */
+export const SESSIONS_FIXED_ONCE = 6;
 /** When a rule's tasks do not all fit, the roles keep these proportions. */
 const SHARES = { held_out: 7, training: 2, control: 2 };
 const FEW_MOMENTS = 3;
@@ -36,8 +36,11 @@ export function chooseTasks({ tasks, earlier }: GateRule): GateTask[] {
 }
 
 /** One pair for each task, and enough repeats for a clear rule to be verified. */
-const pairsToTest = (tasks: GateTask[]) =>
-  tasks.length + (canVerify(tasks) ? Math.max(0, PAIRS_TO_VERIFY - tasks.filter(isHeldOut).length) : 0);
+export function pairsToTest(tasks: GateTask[]): number {
+  const sessions = countUnits(tasks.filter(isHeldOut));
+  const needsRepeats = canVerify(tasks) && sessions < SESSIONS_FIXED_ONCE;
+  return tasks.length + (needsRepeats ? sessions : 0);
+}
 
 /**
  * Shares out the pairs that a night can pay for. The first rule is served first, then those with few moments,
@@ -60,5 +63,5 @@ export function sharePairs(rules: GateRule[], pairs: number) {
     share.reserved = Math.min(room, pairsToTest(share.tasks));
     left -= share.reserved;
   }
-  return shares;
+  return shares.map((share) => ({ ...share, leftOut: chooseTasks(share.rule).slice(share.tasks.length) }));
 }

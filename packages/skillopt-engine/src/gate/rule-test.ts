@@ -1,6 +1,21 @@
+import { attemptOf, sessionsToReach } from "./attempts.ts";
+import { canVerify, SESSIONS_FIXED_ONCE } from "./plan.ts";
 import { toConfirmDropping, toSettleBreaks, toShowEffect, toUncoverBreaks } from "./repeats.ts";
-import { type GateRule, type GateTask, isFixed, isHeldOut, lead, type Samples, sum } from "./samples.ts";
-import { attemptOf, looksBroken, wins } from "./statistics.ts";
+import { type Check, collect, type Pair, type RuleTest } from "./replays.ts";
+import {
+  distinct,
+  type GateRule,
+  type GateTask,
+  hasScores,
+  isFixed,
+  isHeldOut,
+  isIn,
+  lead,
+  notIn,
+  type Samples,
+  sum,
+} from "./samples.ts";
+import { looksBroken, wins } from "./statistics.ts";
 import { type Finding, findHarm, judgeUnproven, suggested, verified } from "./verdict.ts";
 
 /** A task is left alone for the night once this many of its pairs have lacked a score. */
@@ -16,30 +31,24 @@ const WHY = {
   unchecked: "It has helped so far, but no replays were left to check that it breaks nothing.",
   mayBreak: "It helps, but a task did much worse with it, and that may or may not be bad luck.",
   addsNothing: "It helped earlier, but added nothing to the instructions and rules now in force.",
-  wornOut:
-    "It looks helpful, but other rules failed on these held-out tasks before, and one of many tries can win by luck. New held-out tasks can verify it.",
   regressed: "It helps, but a task scored lower with it and gate_no_regression is on.",
 };
-
-/** One of tonight's pairs. `beside` names the other rules that were in force on both sides. */
-interface Pair {
-  task: GateTask;
-  beside: string[];
-  scores?: { without: number; with: number };
-}
-
-export interface RuleTest {
-  rule: GateRule;
-  /** The tasks that tonight may replay. */
-  tasks: GateTask[];
-  pairs: Pair[];
-}
 
 export interface Assessment extends Finding {
   /** All scores so far, earlier nights' included. */
   samples: Samples[];
   /** The tasks on which another pair could change the verdict. None when it is settled. */
   wanted: GateTask[];
+  /** Those of `wanted` for which a check would do, because the gain is already shown. */
+  checkable: GateTask[];
+  /** Training moments that the verdict can do without. They show the rule at work where the user objected. */
+  examples: GateTask[];
+}
+
+export interface Policy {
+  noRegression: boolean;
+  /** Replays are dear, so the gain is sought on a few held-out tasks first. */
+  isThrifty: boolean;
 }
 
 /** The rules verified before this one, and the tasks that they fixed. */
@@ -48,72 +57,104 @@ export interface VerifiedSet {
   fixed: GateTask[];
 }
 
-const isIn = (tasks: GateTask[]) => (task: GateTask) => tasks.some(({ id }) => id === task.id);
-const notIn = (tasks: GateTask[]) => (task: GateTask) => !isIn(tasks)(task);
-const hasScores = (task: Samples) => task.with.length > 0;
-
-/** The verdict on a rule if the night ended now, and what to replay next if it does not. */
-export function assess(test: RuleTest, set: VerifiedSet, noRegression: boolean): Assessment {
-  const samples = collect(test.pairs, earlierSamples(test.rule));
-  const scored = samples.filter(hasScores);
-  const lost = test.pairs.filter(({ scores }) => !scores);
-  const isAlive = ({ id }: GateTask) => lost.filter(({ task }) => task.id === id).length < MAX_LOST;
-  // The rules are adopted together, so what the others fixed is a control for this one.
-  const borrowed = set.fixed
-    .filter(notIn(test.tasks))
-    .map((task): GateTask => ({ ...task, role: "control" }));
-  const all = test.tasks.length > 0 ? [...test.tasks, ...borrowed].filter(isAlive) : [];
-  const playable = scored.filter(isIn(all));
-  const conclude = (finding: Finding, ...wanted: GateTask[][]) => ({
-    ...finding,
-    samples,
-    wanted: [...new Map(wanted.flat().map((task) => [task.id, task])).values()],
-  });
-
-  const harm = findHarm(scored);
-  if (harm) return conclude(harm);
-  const heldOut = scored.filter(isHeldOut);
-  const attempt = attemptOf(test.rule);
-  if (wins(heldOut, lead, attempt)) {
-    // Earlier scores show that it helps. Only tonight's, beside the rest of the set, show that it fits in.
-    const together = collect(test.pairs.filter(({ beside }) => beside.join() === set.rules.join()));
-    const doubt = findDoubt({ scored, together, all, set, noRegression });
-    const unchecked = all.filter(notIn(together.filter(hasScores)));
-    return conclude(
-      doubt ? suggested(doubt) : verified(scored),
-      unchecked,
-      toSettleBreaks(playable),
-      toUncoverBreaks(playable),
-    );
-  }
-
-  const untried = test.tasks.filter(isAlive).filter(notIn(scored));
-  if (scored.length === 0) return conclude(suggested(whyUnscored(test)), untried);
-  if (test.tasks.some(notIn(samples))) return conclude(suggested(WHY.unfinished), untried);
-  const finding = wins(heldOut, lead) ? suggested(WHY.wornOut) : judgeUnproven(scored);
-  if (untried.length > 0) return conclude(finding, untried);
-  return conclude(
-    finding,
-    toShowEffect(scored, playable, attempt),
-    toConfirmDropping(scored, playable),
-    toSettleBreaks(playable),
-  );
+function isAlive({ pairs }: RuleTest, { id }: GateTask): boolean {
+  return pairs.filter(({ task, scores }) => task.id === id && !scores).length < MAX_LOST;
 }
 
-/** Why a rule that has won its bet is not verified yet. */
-function findDoubt(facts: {
-  scored: Samples[];
-  together: Samples[];
-  all: GateTask[];
+type Step = Finding & Pick<Assessment, "wanted"> & Partial<Assessment>;
+
+/** The verdict on a rule if the night ended now, and what to replay next if it does not. */
+export function assess(test: RuleTest, set: VerifiedSet, policy: Policy): Assessment {
+  const checked = test.checks.filter(({ passed }) => passed);
+  const samples = collect([...test.pairs, ...checked], earlierSamples(test.rule));
+  const scored = samples.filter(hasScores);
+  // The rules are adopted together, so what the others fixed is a control for this one.
+  const borrowed = set.fixed
+    .filter(notIn([...test.tasks, ...test.leftOut]))
+    .map((task): GateTask => ({ ...task, role: "control" }));
+  const alive =
+    test.tasks.length > 0
+      ? [...test.tasks, ...borrowed, ...test.leftOut].filter((task) => isAlive(test, task))
+      : [];
+  const facts = { test, set, policy, samples, scored, alive, bar: attemptOf(test.rule).bar };
+  const harm = findHarm(scored);
+  const next = wins(scored.filter(isHeldOut), facts.bar) ? confirmWinner : seekEffect;
+  return { samples, checkable: [], examples: [], ...(harm ? { ...harm, wanted: [] } : next(facts)) };
+}
+
+interface Facts {
+  test: RuleTest;
   set: VerifiedSet;
-  noRegression: boolean;
-}) {
-  const { scored, together, all, set, noRegression } = facts;
-  if (!together.some(hasScores) || all.some(notIn(together)))
-    return set.rules.length > 0 ? WHY.uncheckedTogether : WHY.unchecked;
-  if (scored.some(looksBroken)) return WHY.mayBreak;
-  if (sum(together.filter(isHeldOut).map(lead)) <= 0) return WHY.addsNothing;
-  return noRegression && scored.some((task) => lead(task) < 0) ? WHY.regressed : undefined;
+  policy: Policy;
+  samples: Samples[];
+  scored: Samples[];
+  /** The tasks that can still be replayed. */
+  alive: GateTask[];
+  bar: number;
+}
+
+/** For a rule that has not won its bets. */
+function seekEffect({ test, policy, samples, scored, alive, bar }: Facts): Step {
+  const heldOut = scored.filter(isHeldOut);
+  const playable = scored.filter(isIn(alive));
+  const untried = test.tasks.filter(isIn(alive)).filter(notIn(scored));
+  const isUnfinished = scored.length === 0 || test.tasks.some(notIn(samples));
+  const finding = isUnfinished
+    ? suggested(scored.length > 0 ? WHY.unfinished : whyUnscored(test))
+    : wins(heldOut)
+      ? suggested(describeRaisedBar(bar))
+      : judgeUnproven(scored);
+  if (policy.isThrifty && canVerify(test.tasks)) {
+    const fresh = untried.filter(isHeldOut).slice(0, Math.max(2, SESSIONS_FIXED_ONCE - heldOut.length));
+    const repeats = heldOut.every(isFixed) ? toShowEffect(scored, playable, bar) : [];
+    const wanted = fresh.length > 0 ? fresh : repeats;
+    if (wanted.length > 0) return { ...finding, wanted };
+  }
+  if (isUnfinished || untried.length > 0) return { ...finding, wanted: untried };
+  return {
+    ...finding,
+    wanted: distinct(
+      toShowEffect(scored, playable, bar),
+      toConfirmDropping(scored, playable),
+      toSettleBreaks(playable),
+    ),
+  };
+}
+
+const describeRaisedBar = (bar: number) =>
+  `It looks helpful, but other rules failed on these held-out tasks before, and one of many tries can win by luck. It now takes clear gains in at least ${sessionsToReach(bar)} sessions.`;
+
+/** Earlier scores can show that a rule helps. Only tonight's, beside the rest of the set, show that it breaks nothing. */
+function confirmWinner({ test, set, policy, scored, alive }: Facts): Step {
+  const isBesideSet = ({ beside }: Pair | Check) => beside.join() === set.rules.join();
+  const together = collect(test.pairs.filter(isBesideSet));
+  const checks = test.checks.filter(isBesideSet);
+  const passed = checks.filter((check) => check.passed).map(({ task }) => task);
+  const open = alive.filter(notIn([...together.filter(hasScores), ...passed]));
+  const needed = open.filter(({ role }) => role !== "training");
+  const checked = checks.map(({ task }) => task);
+  // A rule that is adopted alone may rest on earlier nights for the tasks that tonight has no replays for.
+  const excused = [...test.leftOut, ...(set.rules.length === 0 ? (test.rule.earlier?.tasks ?? []) : [])];
+  const required = needed.filter(notIn(excused.filter(notIn([...checked, ...set.fixed]))));
+  const adds = sum(together.filter(isHeldOut).map(lead)) > 0;
+
+  function findDoubt(): string | undefined {
+    if (!together.some(hasScores) || required.some(notIn(together)))
+      return set.rules.length > 0 ? WHY.uncheckedTogether : WHY.unchecked;
+    if (scored.some(looksBroken)) return WHY.mayBreak;
+    if (!adds) return WHY.addsNothing;
+    return policy.noRegression && scored.some((task) => lead(task) < 0) ? WHY.regressed : undefined;
+  }
+  const doubt = findDoubt();
+  const playable = scored.filter(isIn(alive));
+  // Until tonight has shown a gain, two tasks get pairs. So does a task that failed its check.
+  const paired = [...(adds ? [] : needed.filter(isHeldOut).slice(0, 2)), ...checked];
+  return {
+    ...(doubt ? suggested(doubt) : verified(scored)),
+    wanted: distinct(needed, toSettleBreaks(playable), toUncoverBreaks(playable)),
+    checkable: policy.noRegression ? [] : needed.filter(notIn(paired)),
+    examples: open.filter(notIn(needed)),
+  };
 }
 
 function whyUnscored({ rule, pairs }: RuleTest): string {
@@ -127,19 +168,6 @@ const earlierSamples = ({ earlier, tasks }: GateRule) =>
     ...task,
     unit: tasks.find(({ id }) => id === task.id)?.unit ?? task.unit,
   }));
-
-function collect(pairs: Pair[], earlier: Samples[] = []): Samples[] {
-  const tasks = new Map(earlier.map((task) => [task.id, task]));
-  for (const { task, scores } of pairs) {
-    const { id, unit, role } = task;
-    const arm = (name: "without" | "with") => [
-      ...(tasks.get(id)?.[name] ?? []),
-      ...(scores ? [scores[name]] : []),
-    ];
-    tasks.set(id, { id, unit, role, without: arm("without"), with: arm("with") });
-  }
-  return [...tasks.values()];
-}
 
 /** One task from each session that the rule fixed. */
 export function fixedTasks({ tasks }: RuleTest, samples: Samples[]): GateTask[] {

@@ -1,39 +1,37 @@
+import { attemptOf } from "./attempts.ts";
 import { chooseTasks, sharePairs } from "./plan.ts";
-import { type Assessment, assess, fixedTasks, type RuleTest } from "./rule-test.ts";
+import { type Request, type RuleTest, type Runner, replay, replaysOf } from "./replays.ts";
+import { type Assessment, assess, fixedTasks, type Policy } from "./rule-test.ts";
 import {
   byUnit,
   type GateRule,
   type GateTask,
   isHeldOut,
+  isMoment,
   type Ledger,
   mean,
   type Samples,
   sum,
 } from "./samples.ts";
-import { attemptOf } from "./statistics.ts";
+import { wins } from "./statistics.ts";
 import { describeSeen, type Finding } from "./verdict.ts";
 
+export { sessionsAwaited } from "./attempts.ts";
+export type { Trial } from "./replays.ts";
 export { type GateRule, type GateTask, ledgerSchema } from "./samples.ts";
 export { MIN_HELD_OUT } from "./verdict.ts";
 
-export interface Trial {
-  task: string;
-  /** The IDs of the candidate rules in force. */
-  rules: string[];
-  /** A name that no other trial has. */
-  sample: string;
-}
-
-export interface GateOptions {
+export interface GateOptions extends Runner {
   /** The most important first. */
   rules: GateRule[];
-  /** Gives each trial a score from 0 to 1, or `undefined` where it has none. */
-  run(trials: Trial[]): Promise<(number | undefined)[]>;
-  /** The prefix of the sample names. */
-  label: string;
   maxReplays: number;
   /** The most calls of `run`, for a backend that makes the user wait for each. */
   maxLooks?: number;
+  /**
+   * Given where replays are dear: how many more fit in what a clear rule should cost. Once a rule has shown its gain,
+   * the tasks that do not fit as pairs are replayed with the rule alone.
+   */
+  spareReplays?(): number;
   noRegression: boolean;
 }
 
@@ -49,36 +47,44 @@ export interface RuleVerdict extends Finding {
   ledger: Ledger;
 }
 
-type FundedTest = RuleTest & { reserved: number };
-type Assessed = Assessment & { test: FundedTest; beside: string[] };
+type Assessed = Assessment & { test: RuleTest; beside: string[] };
 
 /**
  * Gives each rule a verdict. A rule is replayed against the instructions plus the rules verified before it, so
  * it is credited only with what it adds, and the last one verified has been tried with the whole set.
  */
 export async function runGate(options: GateOptions): Promise<RuleVerdict[]> {
-  const { rules, maxLooks = Number.POSITIVE_INFINITY, noRegression } = options;
-  const budget = Math.floor(options.maxReplays / 2);
-  const tests = sharePairs(rules, budget).map((share): FundedTest => ({ ...share, pairs: [] }));
+  const { rules, maxReplays, maxLooks = Number.POSITIVE_INFINITY, spareReplays, noRegression } = options;
+  const shares = sharePairs(rules, Math.floor(maxReplays / 2));
+  const tests = shares.map((share): RuleTest => ({ ...share, pairs: [], checks: [] }));
+  const isShort = tests.some(({ leftOut }) => leftOut.length > 0);
+  const isThrifty = !Number.isFinite(maxLooks) && (isShort || spareReplays !== undefined);
   for (let looksLeft = maxLooks; ; looksLeft--) {
-    const assessed = assessInOrder(tests, noRegression);
-    const left = budget - sum(tests.map(({ pairs }) => pairs.length));
-    const requests = fund(assessed, left, looksLeft === 1);
+    const assessed = assessInOrder(tests, { noRegression, isThrifty });
+    const left = maxReplays - sum(tests.map(replaysOf));
+    const spare = Math.min(left, spareReplays?.() ?? left);
+    const requests = fund(
+      assessed.map((each) => toRequest(each, spare, looksLeft === 1)),
+      left,
+    );
     if (looksLeft <= 0 || requests.length === 0) return assessed.map(toVerdict);
-    await replay(Number.isFinite(maxLooks) ? requests : requests.slice(0, 1), options);
+    const wasPaid = await replay(Number.isFinite(maxLooks) ? requests : requests.slice(0, 1), options);
+    if (!wasPaid) return assessInOrder(tests, { noRegression, isThrifty }).map(toVerdict);
   }
 }
 
-/** Whether another night could tell more about the rule than its ledger does. */
+/** Whether another night could tell more about the rule than its ledger does. A verified rule needs no more. */
 export function hasNewEvidence(rule: GateRule): boolean {
   const { earlier } = rule;
+  if (earlier && !earlier.unfinished && wins(earlier.tasks.filter(isHeldOut), earlier.bar)) return false;
   const tasks = chooseTasks(rule);
   const isNew = (task: GateTask) => !earlier?.tasks.some(({ id }) => id === task.id);
-  const { wanted } = assess({ rule, tasks, pairs: [] }, { rules: [], fixed: [] }, false);
-  return wanted.length > 0 && (earlier?.unfinished || tasks.some(isNew));
+  const test = { rule, tasks, reserved: 0, leftOut: [], pairs: [], checks: [] };
+  const { wanted } = assess(test, { rules: [], fixed: [] }, { noRegression: false, isThrifty: false });
+  return wanted.some((task) => earlier?.unfinished || isNew(task));
 }
 
-function assessInOrder(tests: FundedTest[], noRegression: boolean): Assessed[] {
+function assessInOrder(tests: RuleTest[], policy: Policy): Assessed[] {
   const assessed: Assessed[] = [];
   for (const test of tests) {
     const kept = assessed.filter(({ evidence }) => evidence === "verified");
@@ -89,22 +95,31 @@ function assessInOrder(tests: FundedTest[], noRegression: boolean): Assessed[] {
     assessed.push({
       test,
       beside,
-      ...assess(test, { rules: beside, fixed: [...fixed.values()] }, noRegression),
+      ...assess(test, { rules: beside, fixed: [...fixed.values()] }, policy),
     });
   }
   return assessed;
 }
 
-/** Cuts what each rule wants to what is left, without touching the pairs reserved for the rules after it. */
-function fund(assessed: Assessed[], pairsLeft: number, isLastLook: boolean): Assessed[] {
-  const open = assessed.filter(({ wanted }) => wanted.length > 0);
-  const unused = ({ test }: Assessed) => Math.max(0, test.reserved - test.pairs.length);
-  let left = pairsLeft;
-  return open.flatMap((each, index) => {
+function toRequest(assessed: Assessed, spare: number, isLastLook: boolean): Request {
+  const { test, beside, wanted, checkable, examples } = assessed;
+  const all = [...wanted, ...examples];
+  if (isLastLook) return { test, beside, pairs: withRepeats(all), checks: [] };
+  if (2 * all.length <= spare) return { test, beside, pairs: all, checks: [] };
+  return { test, beside, pairs: wanted.filter((task) => !checkable.includes(task)), checks: checkable };
+}
+
+/** Cuts the requests to the replays that are left, without touching those reserved for the rules after each. */
+function fund(requests: Request[], replaysLeft: number): Request[] {
+  const open = requests.filter((request) => replaysOf(request) > 0);
+  const unused = ({ test }: Request) => Math.max(0, 2 * test.reserved - replaysOf(test));
+  let left = replaysLeft;
+  return open.flatMap((request, index) => {
     const room = Math.max(0, left - sum(open.slice(index + 1).map(unused)));
-    const wanted = (isLastLook ? withRepeats(each.wanted) : each.wanted).slice(0, room);
-    left -= wanted.length;
-    return wanted.length > 0 ? [{ ...each, wanted }] : [];
+    const pairs = request.pairs.slice(0, Math.floor(room / 2));
+    const funded = { ...request, pairs, checks: request.checks.slice(0, room - 2 * pairs.length) };
+    left -= replaysOf(funded);
+    return replaysOf(funded) > 0 ? [funded] : [];
   });
 }
 
@@ -114,42 +129,27 @@ function withRepeats(tasks: GateTask[]): GateTask[] {
   return Array.from({ length: Math.min(3, Math.ceil(20 / tasks.length)) }, () => round).flat();
 }
 
-async function replay(requests: Assessed[], { run, label }: GateOptions): Promise<void> {
-  const pairs = requests.flatMap(({ test, beside, wanted }) =>
-    wanted.map((task, index) => {
-      const number = test.pairs.length + index;
-      const trial = (arm: string, rules: string[]): Trial => ({
-        task: task.id,
-        rules,
-        sample: `${label}/${test.rule.id}/${number}/${arm}`,
-      });
-      const arms = [trial("without", beside), trial("with", [...beside, test.rule.id])] as const;
-      // The sides take turns to go first, so that drift in the model favours neither.
-      return { test, task, beside, arms, inOrder: number % 2 ? arms.toReversed() : arms };
-    }),
-  );
-  const trials = pairs.flatMap(({ inOrder }) => inOrder);
-  const results = await run(trials);
-  for (const { test, task, beside, arms } of pairs) {
-    const [without, withRule] = arms.map((arm) => results[trials.indexOf(arm)]);
-    const scores = without === undefined || withRule === undefined ? undefined : { without, with: withRule };
-    test.pairs.push({ task, beside, scores });
-  }
-}
-
 function toVerdict({ test, evidence, reason, samples, wanted }: Assessed): RuleVerdict {
   const tasks = samples.filter((task) => task.with.length > 0);
   const heldOut = tasks.filter(isHeldOut);
+  const passed = test.checks.filter(
+    ({ task, passed }) => passed && isMoment(task) && !tasks.some(({ id }) => id === task.id),
+  );
   const score = (arm: "without" | "with") =>
     heldOut.length > 0 ? mean(byUnit(heldOut, (task) => mean(task[arm]), mean)) : null;
   return {
     id: test.rule.id,
     evidence,
     reason,
-    seen: describeSeen(tasks),
+    seen: describeSeen(tasks, new Set(passed.map(({ task }) => task.id)).size),
     baseline: score("without"),
     candidate: score("with"),
     tasks,
-    ledger: { version: 1, tasks: samples, unfinished: wanted.length > 0, attempt: attemptOf(test.rule) },
+    ledger: {
+      version: 1,
+      tasks: samples,
+      unfinished: evidence !== "verified" && wanted.length > 0,
+      ...attemptOf(test.rule),
+    },
   };
 }

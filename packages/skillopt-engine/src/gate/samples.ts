@@ -7,6 +7,9 @@ const taskSchema = z.object({
   role: z.enum(["held_out", "training", "control"]),
 });
 
+/** The stake that a first attempt has to reach in both of the bets in `statistics.ts`. */
+export const FIRST_BAR = 30;
+
 const scores = z.array(z.number().min(0).max(1));
 
 /** A task's scores in pairs: `without[n]` and `with[n]` were replayed together. */
@@ -20,8 +23,9 @@ export const ledgerSchema = z.object({
   tasks: z.array(samplesSchema),
   /** The night ran out of replays while more of them could have changed the verdict. */
   unfinished: z.boolean(),
-  /** Which try at its held-out tasks this rule was. */
-  attempt: z.int().positive().optional(),
+  /** Which attempt at its held-out tasks this rule was, and the stake that it has to reach. */
+  attempt: z.int().positive().default(1),
+  bar: z.number().positive().default(FIRST_BAR),
 });
 
 export type GateTask = z.infer<typeof taskSchema>;
@@ -33,7 +37,7 @@ export interface GateRule {
   tasks: GateTask[];
   /** The ledger of the last night that tested this rule. */
   earlier?: Ledger;
-  /** The ledgers of other rules, or other wordings, that earlier nights tested under the same conditions. */
+  /** The ledgers of other rules, or other wordings, that earlier nights tested on the same model. */
   rivals?: Ledger[];
 }
 
@@ -62,3 +66,11 @@ export function byUnit(tasks: Samples[], value: (task: Samples) => number, combi
   for (const task of tasks) units.set(task.unit, [...(units.get(task.unit) ?? []), value(task)]);
   return [...units.values()].map(combine);
 }
+
+export const isIn = (tasks: GateTask[]) => (task: GateTask) => tasks.some(({ id }) => id === task.id);
+export const notIn = (tasks: GateTask[]) => (task: GateTask) => !isIn(tasks)(task);
+export const hasScores = (task: Samples) => task.with.length > 0;
+
+export const distinct = (...lists: GateTask[][]) => [
+  ...new Map(lists.flat().map((task) => [task.id, task])).values(),
+];

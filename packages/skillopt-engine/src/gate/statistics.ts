@@ -1,57 +1,47 @@
 /**
- * The test is a bet. A rule starts with a stake of 1, and each session multiplies it by a factor between 0
- * and 2: above 1 where the rule is ahead, and below 1 by as much where it is equally far behind. Repeats make a
- * session's factor surer, but no number of them takes it past 2.
+ * A rule has to win two bets. Each starts with a stake of 1, and each is fair if the rule is useless. The stake in a
+ * fair game reaches 30 at most one time in 30, however long the game goes on and however often one looks (Ville's
+ * inequality). That is why repeats and nights can add up.
  *
- * A useless rule is as likely to be behind in a session as ahead, so its bets are fair, and a stake in a fair
- * game ever reaches 20 at most one time in 20, however many sessions arrive (Ville's inequality). That is why
- * nights can add up. Looking again while repeats that disagree come in gives luck more chances than that proof
- * allows for, so the bar is then higher. `benchmarks/gate.mjs` measures the whole procedure.
+ * - The bet on pairs is fair if the rule changes nothing, whichever pairs are chosen. It guards against noisy replays.
+ * - The bet on sessions is fair if a session is as likely to lose by the rule as to gain. No number of repeats takes a
+ *   session past doubling the stake, so it guards against a rule that only happens to suit these tasks.
  *
- * A new wording starts a new bet on the same tasks. So the nth such attempt must win n² times as much, which keeps
- * the chances of all attempts together under 1.65 times that of the first.
+ * The second is exact where repeats agree. Where a rule's effect differs by task and repeats disagree as well, neither
+ * is, so `benchmarks/gate.mjs` measures the whole procedure.
  */
-import {
-  byUnit,
-  countPairs,
-  type GateRule,
-  gain,
-  isHeldOut,
-  type Ledger,
-  lead,
-  mean,
-  type Samples,
-  sum,
-} from "./samples.ts";
+import { byUnit, countPairs, FIRST_BAR, gain, lead, mean, type Samples, sum } from "./samples.ts";
 
-const WINNING_STAKE = { steady: 20, noisy: 28 };
+/** The share of the stake that is bet on each pair. One part plays for a small gain, and the other for a sure one. */
+const WAGERS = [
+  { part: 0.6, share: 0.42 },
+  { part: 0.4, share: 1 },
+];
 
-/** A lead of one pass gives 1.54 and of two 1.83, so seven sessions fixed once win, as do five fixed twice. */
-const factor = (ahead: number) => 2 / (1 + 0.3 ** ahead);
+/** The odds that a lead of one pass is misleading. They depend on no lead's direction, so the bet stays fair. */
+const DOUBT = { steady: 0.1, noisy: 0.35 };
 
-/** At this lead the factor is within 1% of its limit, so more repeats could add nothing. */
-export const DECISIVE_LEAD = 4;
+/** At this lead a session's factor is within 1% of its limit, so more repeats could add nothing. */
+export const DECISIVE_LEAD = 5;
 
-/** Whether these tasks win the bet, if each is as far ahead as `ahead` says. */
-export function wins(tasks: Samples[], ahead: (task: Samples) => number, attempt = 1): boolean {
-  const stake = byUnit(tasks, ahead).reduce((product, each) => product * factor(each), 1);
-  return stake >= WINNING_STAKE[repeatsAgree(tasks) ? "steady" : "noisy"] * attempt ** 2;
+const product = (values: number[]) => values.reduce((total, value) => total * value, 1);
+
+/** The stake on sessions, if each task is as far ahead as `ahead` says. */
+export function sessionStake(tasks: Samples[], ahead: (task: Samples) => number): number {
+  const doubt = DOUBT[repeatsAgree(tasks) ? "steady" : "noisy"];
+  return product(byUnit(tasks, ahead).map((each) => 2 / (1 + doubt ** each)));
 }
 
-/** One more than the last attempt that luck could have won on any of this rule's held-out tasks. */
-export function attemptOf({ tasks, earlier, rivals = [] }: GateRule): number {
-  if (earlier) return earlier.attempt ?? 1;
-  const heldOut = new Set(tasks.filter(isHeldOut).map(({ id }) => id));
-  const lost = rivals.filter((rival) => rival.tasks.some(({ id }) => heldOut.has(id)) && lostAGamble(rival));
-  return 1 + Math.max(0, ...lost.map(({ attempt = 1 }) => attempt));
+function pairStake(tasks: Samples[], sign: number): number {
+  const changes = tasks.flatMap((task) =>
+    task.with.map((score, index) => sign * (score - (task.without[index] ?? score))),
+  );
+  return sum(WAGERS.map(({ part, share }) => part * product(changes.map((change) => 1 + share * change))));
 }
 
-/** Where repeats agree and no two tasks moved opposite ways, luck had no part, and the next rule owes nothing. */
-function lostAGamble({ tasks, attempt }: Ledger): boolean {
-  const heldOut = tasks.filter(isHeldOut);
-  const wentBothWays = [1, -1].every((sign) => heldOut.some((task) => sign * lead(task) > 0));
-  return (wentBothWays || !repeatsAgree(heldOut)) && !wins(heldOut, lead, attempt);
-}
+/** Whether both stakes reach the bar. With a `sign` of -1, the bets are that the rule does harm. */
+export const wins = (tasks: Samples[], bar = FIRST_BAR, sign = 1) =>
+  pairStake(tasks, sign) >= bar && sessionStake(tasks, (task) => sign * lead(task)) >= bar;
 
 const repeatedArms = (tasks: Samples[]) =>
   tasks.flatMap((task) => [task.without, task.with]).filter((arm) => arm.length > 1);

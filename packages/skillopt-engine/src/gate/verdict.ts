@@ -2,16 +2,16 @@ import type { Evidence } from "@ochre/rulebook";
 import {
   countPairs,
   countUnits,
+  FIRST_BAR,
   isFixed,
   isHeldOut,
   isMoment,
-  lead,
   mean,
   passRate,
   type Samples,
   showsMistake,
 } from "./samples.ts";
-import { pooledGain, reliablyBroken, repeatsAgree, wins } from "./statistics.ts";
+import { looksBroken, pooledGain, reliablyBroken, repeatsAgree, wins } from "./statistics.ts";
 
 /** Four sessions can multiply a stake by 16 at most. */
 export const MIN_HELD_OUT = 5;
@@ -37,7 +37,7 @@ export function findHarm(tasks: Samples[]): Finding | undefined {
       reason: `It reliably breaks ${what} that did well without it, over ${countPairs(broken)} replays each way.`,
     };
   }
-  if (!wins(tasks, (task) => -lead(task))) return undefined;
+  if (!wins(tasks, FIRST_BAR, -1)) return undefined;
   return {
     evidence: "harmful",
     reason: `It lowers the score by more than chance explains, over ${sessions(tasks)}.`,
@@ -91,12 +91,20 @@ export const verified = (tasks: Samples[]): Finding => ({
 });
 
 /** What was seen, in counts that claim nothing more. */
-export function describeSeen(tasks: Samples[]): string {
+export function describeSeen(tasks: Samples[], passedChecks: number): string {
   const moments = tasks.filter(isMoment);
   const mistakes = moments.filter(showsMistake);
-  const right = moments.length - mistakes.length;
   if (moments.length === 0) return "not replayed";
-  if (mistakes.length === 0) return `the mistake did not come back at ${count(right, "moment")}`;
-  const fixed = `fixed ${mistakes.filter(isFixed).length} of ${count(mistakes.length, "moment")}`;
-  return right ? `${fixed}; ${right} more went right without it` : fixed;
+  const worse = tasks.filter((task) => looksBroken(task) && !showsMistake(task));
+  const right = moments.length - mistakes.length - worse.filter(isMoment).length;
+  return [
+    mistakes.length > 0
+      ? `fixed ${mistakes.filter(isFixed).length} of ${count(mistakes.length, "moment")}`
+      : `the mistake did not come back at ${count(moments.length, "moment")}`,
+    mistakes.length > 0 && right > 0 && `${right} more went right without it`,
+    passedChecks > 0 && `${passedChecks} more passed with it`,
+    worse.length > 0 && `${worse.length} did worse with it`,
+  ]
+    .filter(Boolean)
+    .join("; ");
 }

@@ -60,7 +60,8 @@ export function buildReport(
   const { verdict, reason } = stop
     ? { verdict: "inconclusive" as const, reason: `${STOPPED[stop.reason]} ${stop.message}` }
     : conclude(rules, learned, canVerify);
-  const accepted = verdict === "accept";
+  // With the gate off, a plain `adopt` has rules to take although none is verified.
+  const accepted = rules.some(isDefault);
   return {
     version: 2,
     night: night.number,
@@ -120,15 +121,19 @@ function conclude(
 ): { verdict: Verdict; reason: string } {
   if (!drafts) return { verdict: "inconclusive", reason: whyNone };
   if (rules.length === 0)
-    return { verdict: canVerify && !drafts.mined ? "reject" : "inconclusive", reason: drafts.whyNone };
+    return {
+      verdict: canVerify && !drafts.mined && !drafts.isUntried ? "reject" : "inconclusive",
+      reason: drafts.whyNone,
+    };
   const kinds = [...new Set(rules.map(({ evidence }) => evidence))];
   const counts = kinds.map(
     (kind) => `${rules.filter(({ evidence }) => evidence === kind).length} ${kind.replace("_", " ")}`,
   );
   const reason =
     rules.length === 1 ? (rules[0]?.reason ?? "") : `Of ${rules.length} rules: ${counts.join(", ")}.`;
+  const isVerified = (rule: RuleReport) => rule.evidence === "verified" && isDefault(rule);
   return {
-    verdict: rules.some(isDefault) ? "accept" : rules.some(isOffered) ? "inconclusive" : "reject",
+    verdict: rules.some(isVerified) ? "accept" : rules.some(isOffered) ? "inconclusive" : "reject",
     reason,
   };
 }

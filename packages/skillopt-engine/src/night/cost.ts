@@ -2,6 +2,7 @@
 import {
   conversationOf,
   estimateTokens,
+  isCall,
   isMoment,
   type Lesson,
   MOMENT_TOKENS,
@@ -15,8 +16,11 @@ import type { GatheredHistory } from "./gather.ts";
 import { HANDOFF, QUIET_NIGHT_CALLS, SHARE, stepsFor, stepsPerReplay, UPKEEP } from "./limits.ts";
 import type { Night } from "./open.ts";
 
-/** Tokens of a typical reply, of a step, and of one case before the judge. */
-const TYPICAL = { reply: 600, step: 400, judged: 1500 };
+/** Tokens of a reply to a request, of one step, and of the part of a case that the judge sees at most. */
+const TOKENS = {
+  typical: { reply: 250, step: 200, judged: 800 },
+  most: { reply: 600, step: 400, judged: 1500 },
+};
 /** Most replays of a moment end after a look and a step. */
 const TYPICAL_STEPS = 2;
 const LONG_REPLY = 8192;
@@ -36,6 +40,8 @@ export const times = (count: number, { calls, tokens }: Cost): Cost => ({
   tokens: count * tokens,
 });
 
+export const sizeOf = (task: Task) => estimateTokens(task.system + JSON.stringify(conversationOf(task)));
+
 /** One replay with its judging, on average over the tasks. With no tasks, that of a moment of `momentTokens`. */
 export function replayCost(
   night: Night,
@@ -46,23 +52,35 @@ export function replayCost(
   const { options, caller } = night;
   const stepOverhead = options.billing?.stepOverheadTokens ?? options.backend.stepOverheadTokens ?? 0;
   const shared = estimateTokens(night.instructionsFor()) + caller.budget.overhead();
-  const judging = { calls: 1 / CASES_PER_CALL, tokens: TYPICAL.judged };
+  const { reply, step, judged } = TOKENS[at];
+  const judging = (size: number) => ({ calls: 1 / CASES_PER_CALL, tokens: Math.min(judged, size + reply) });
   const ofMoment = (size: number, steps: number) =>
     times(at === "most" ? steps : Math.min(steps, TYPICAL_STEPS), {
       calls: 1,
-      tokens: shared + stepOverhead + size + TYPICAL.step,
+      tokens: shared + stepOverhead + size + (at === "most" ? step : Math.min(step, size)),
     });
   const costs = tasks.map((task) => {
-    const size = estimateTokens(task.system + JSON.stringify(conversationOf(task)));
+    const size = sizeOf(task);
     const playing = isMoment(task)
       ? ofMoment(size, stepsFor(options, task))
-      : { calls: 1, tokens: shared + size + TYPICAL.reply };
-    return mayNeedJudge(task) ? addCosts(playing, judging) : playing;
+      : {
+          calls: 1,
+          tokens:
+            shared +
+            size +
+            (at === "typical" && task.attempted_solution ? estimateTokens(task.attempted_solution) : reply),
+        };
+    return mayNeedJudge(task) ? addCosts(playing, judging(size)) : playing;
   });
   return costs.length > 0
     ? times(1 / costs.length, addCosts(...costs))
-    : addCosts(ofMoment(momentTokens, stepsPerReplay(options)), judging);
+    : addCosts(ofMoment(momentTokens, stepsPerReplay(options)), judging(momentTokens));
 }
+
+/** What a replay took: about one call for each action or closing reply, and a share of one of the judge's. */
+export const callsOf = ({ task, steps }: Attempt) =>
+  steps.filter((step) => isCall(step) || step === steps.at(-1)).length +
+  Number(mayNeedJudge(task)) / CASES_PER_CALL;
 
 interface Allowance {
   /** Of the tokens that are left. */
@@ -86,9 +104,19 @@ export function affordableReplays(night: Night, tasks: Task[], allowance: Allowa
   return Math.max(0, Math.floor(Math.min(byTokens, (maxCalls - spending.calls - 1) / each.calls)));
 }
 
+/** How many replays the gate may plan for. A handoff asks for them all at once, so it has to allow for the longest. */
+export const replaysForGate = (night: Night, tasks: Task[], maxCalls?: number) =>
+  affordableReplays(night, tasks, { maxCalls, at: night.inRounds ? "most" : "typical" });
+
+/** The limits that `replaysForGate` keeps to, for the user. */
+export function describeLimit({ inRounds }: Night, maxCalls?: number): string {
+  if (inRounds) return `a handoff's ${HANDOFF.prompts} prompts and max_tokens_per_night`;
+  return `${maxCalls ? `the ${maxCalls} calls of a night with no new lesson and ` : ""}max_tokens_per_night`;
+}
+
 /**
  * Replays pairs for as long as their worst case fits, so that a night which runs short still reaches its verdicts.
- * The rest are missing data. A handoff gets one batch, which was planned for the worst case.
+ * The list ends where the budget does. A handoff gets one batch, which was planned for the worst case.
  */
 export async function replayWithin(
   night: Night,
@@ -105,8 +133,10 @@ export async function replayWithin(
           rest.map(({ task }) => task),
           { maxCalls },
         );
-    if (room < 2) break;
-    attempts.push(...(await night.replayer.replay(rest.slice(0, room - (room % 2)))));
+    // A pair is never split.
+    const count = room >= rest.length ? rest.length : room - (room % 2);
+    if (count === 0) break;
+    attempts.push(...(await night.replayer.replay(rest.slice(0, count))));
   }
   return attempts;
 }

@@ -19,6 +19,8 @@ export interface Drafts {
   whyNone: string;
   /** Every candidate has been tested on an earlier night. */
   onlyRetests?: boolean;
+  /** Nothing was tried, because the held-out tasks are used up. */
+  isUntried?: boolean;
   /** The held-out score of a night with nothing to try. */
   baseline?: number;
   /** What a night on history leaves for the next. The cursor is absent while some sessions are unread. */
@@ -54,6 +56,7 @@ export const surroundingsOf = (night: Night) => ({
   documents: night.documents,
   instructions: night.instructionsFor(),
   rejected: saidNoTo(night),
+  editBudget: night.settings.edit_budget,
 });
 
 /** No model can be shown what the user erased, so the book's hashes are compared with the rule and its quotations. */
@@ -76,12 +79,11 @@ export async function review(night: Night, candidates: Candidate[]) {
   return { refusals: [...erased.map(refuse), ...refusals], notes };
 }
 
-/** The candidates that were not refused, as far as the edit budget goes. The rest of them wait. */
-export function withinEditBudget({ settings }: Night, all: Candidate[], refusals: Refusal[]) {
-  const passed = all.filter((each) => !refusals.some(({ candidate }) => candidate === each));
-  const reason = `It is past the night's edit budget of ${settings.edit_budget}, which --edit-budget raises.`;
-  const waiting = passed
-    .slice(settings.edit_budget)
-    .map((candidate): Refusal => ({ candidate, status: "waiting", reason }));
-  return { candidates: passed.slice(0, settings.edit_budget), refusals: [...refusals, ...waiting] };
-}
+export const notRefused = (all: Candidate[], refusals: Refusal[]) =>
+  all.filter((each) => !refusals.some(({ candidate }) => candidate === each));
+
+export const pastEditBudget = ({ settings }: Night, candidate: Candidate): Refusal => ({
+  candidate,
+  status: "waiting",
+  reason: `It is past the night's edit budget of ${settings.edit_budget}, which --edit-budget raises.`,
+});

@@ -1,34 +1,55 @@
-import { statSync } from "node:fs";
-import { estimateTokens, MOMENT_TOKENS, type Task } from "@ochre/lesson-mining";
+import { estimateTokens, isMoment, type Lesson, momentsOf, type Task } from "@ochre/lesson-mining";
+import type { Session } from "@ochre/transcripts";
 import { Stop } from "../calls/stop.ts";
+import { SESSIONS_FIXED_ONCE } from "../gate/plan.ts";
 import { MIN_HELD_OUT } from "../gate/run-gate.ts";
+import { mean } from "../gate/samples.ts";
 import type { Estimate } from "../report/report.ts";
 import { formatNumber as figure } from "../report/wording.ts";
-import { addCosts, type Cost, replayCost, times, upkeepCalls } from "./cost.ts";
+import { addCosts, type Cost, replayCost, sizeOf, times, upkeepCalls } from "./cost.ts";
+import { whyUsedUp } from "./from-tasks.ts";
 import { type Gathered, type GatheredHistory, gather } from "./gather.ts";
 import { chooseLessons } from "./lessons.ts";
-import { HANDOFF, LESSONS_PER_NIGHT, QUIET_NIGHT_CALLS, SHARE } from "./limits.ts";
+import {
+  CLEAR_RULE_CALLS,
+  HANDOFF,
+  LESSONS_PER_NIGHT,
+  MOMENTS_PER_BATCH,
+  QUIET_NIGHT_CALLS,
+  SEARCHES_PER_EDIT,
+  SHARE,
+  stepsPerReplay,
+} from "./limits.ts";
 import { type Night, openNight } from "./open.ts";
-import type { NightOptions } from "./options.ts";
+import type { History, NightOptions } from "./options.ts";
 
 /** Rough figures from real histories. What a night finds is not known before it has read the sessions. */
 const TYPICAL = {
-  messagesPerLesson: 40,
+  messagesPerLesson: 22,
   replaysPerLesson: 16,
-  miningTokens: 10_000,
-  readingReply: 2000,
+  /** Of the remarks that the model writes and then groups. */
+  tokensPerMessage: 50,
+  /** Of a question's own instructions and its answer. */
+  tokensPerQuestion: 800,
+  /** A moment from a long session is shortened to about this. */
+  longMoment: 6000,
   rules: 2,
 };
 /** Fewer replays than this cannot verify a rule. */
-const LEAST_REPLAYS = 2 * MIN_HELD_OUT;
-
-const BYTES_PER_TOKEN = 4;
+const LEAST_REPLAYS = 2 * SESSIONS_FIXED_ONCE;
+const SESSIONS_SAMPLED = 5;
 
 const NOTHING: Cost = { calls: 0, tokens: 0 };
-const miningCalls = (count: number) => times(count, { calls: 1, tokens: TYPICAL.miningTokens });
-/** The reflection, and the review of its rules beside the instructions. */
-const wording = (night: Night) =>
-  addCosts(miningCalls(2), { calls: 0, tokens: estimateTokens(night.instructionsFor()) });
+
+/** Calls to the optimizer, which are shown `tokens` of the user's text between them. */
+const questions = (calls: number, tokens: number): Cost => ({
+  calls,
+  tokens: calls * TYPICAL.tokensPerQuestion + tokens,
+});
+
+/** The reflection on `tokens` of excerpts, and the review of its rules beside the instructions. */
+const wording = (night: Night, tokens: number) =>
+  questions(2, tokens + estimateTokens(night.instructionsFor()));
 
 const changesNothing = ({ settings }: Night) => !settings.evolve_memory && !settings.evolve_skill;
 
@@ -36,55 +57,92 @@ function costOfTasks(night: Night, tasks: Task[]): Cost {
   const { settings } = night;
   if (changesNothing(night)) return NOTHING;
   const count = (side: Task["split"]) => tasks.filter(({ split }) => split === side).length;
-  if (count("train") === 0) return times(count("val"), replayCost(night, tasks, "typical"));
-  const rules = settings.gate_mode === "on" ? Math.min(settings.edit_budget, TYPICAL.rules) : 0;
-  const perRule = Math.max(Math.min(2 * LEAST_REPLAYS, 4 * count("val")), 2 * count("val"));
-  const replays = count("train") * settings.dream_rollouts + rules * perRule + 2 * count("test");
-  return addCosts(wording(night), times(replays, replayCost(night, tasks, "typical")));
+  const replay = replayCost(night, tasks, "typical");
+  if (count("train") === 0) return times(count("val"), replay);
+  if (whyUsedUp(night, tasks)) return NOTHING;
+  // Tasks that are scored alike usually call for one rule.
+  const kinds = new Set(tasks.map(({ judge, reference }) => JSON.stringify([judge.checks, reference]))).size;
+  const rules = settings.gate_mode === "on" ? Math.min(settings.edit_budget, TYPICAL.rules, kinds) : 0;
+  const perRule = Math.max(Math.min(4 * MIN_HELD_OUT, 4 * count("val")), 2 * count("val"));
+  const inFull = count("train") * settings.dream_rollouts + rules * perRule;
+  // Moments get only as many replays as a clear verdict needs.
+  const needed = MOMENTS_PER_BATCH + rules * (count("val") + SESSIONS_FIXED_ONCE);
+  const isThrifty = tasks.some(isMoment) && !night.inRounds;
+  const most = isThrifty ? Math.max(needed, (rules * CLEAR_RULE_CALLS) / replay.calls) : inFull;
+  const replays = Math.min(inFull, most) + 2 * count("test");
+  const excerpts = count("train") * Math.min(TYPICAL.tokensPerQuestion, mean(tasks.map(sizeOf)));
+  return addCosts(wording(night, excerpts), times(replays, replay));
 }
 
-/** A moment is no longer than its session, which a transcript's size bounds. A database says nothing of one session. */
-function typicalMomentTokens({ plan: { sessions } }: GatheredHistory): number {
-  const bytes = sessions.map(({ file }) =>
-    file?.endsWith(".jsonl") ? statSync(file, { throwIfNoEntry: false })?.size : undefined,
-  );
-  const total = bytes.reduce((sum: number, size) => sum + (size ?? Number.POSITIVE_INFINITY), 0);
-  return total > 0 ? Math.min(MOMENT_TOKENS, total / BYTES_PER_TOKEN / sessions.length) : MOMENT_TOKENS;
+/** The size of a moment that is cut two thirds of the way through a session. */
+async function sampleMoment(session: Session, { readConversation }: History): Promise<number> {
+  const steps = (await readConversation?.(session)) ?? [];
+  const cut = Math.floor((2 * steps.length) / 3);
+  const size = (entries: object[]) =>
+    estimateTokens(
+      JSON.stringify(entries, (key, value) => (key === "id" || key === "at" ? undefined : value)),
+    );
+  if (size(steps.slice(0, cut)) >= TYPICAL.longMoment) return TYPICAL.longMoment;
+  const withResults = await readConversation?.(session, { resultsBefore: steps[cut]?.id });
+  return Math.min(TYPICAL.longMoment, size(withResults?.slice(0, cut) ?? session.turns));
 }
 
-function costOfHistory(night: Night, gathered: GatheredHistory): Cost {
+/** From the moments that the lessons already have, or else from a few of the sessions to be read. */
+async function typicalMoment({ bank, plan, history }: GatheredHistory, lessons: Lesson[]): Promise<number> {
+  const sizes = lessons.flatMap((lesson) => momentsOf(bank, lesson)).map(sizeOf);
+  if (sizes.length > 0) return mean(sizes);
+  const stride = Math.ceil(plan.sessions.length / SESSIONS_SAMPLED);
+  for (const session of plan.sessions.filter((_, index) => index % stride === 0)) {
+    // A session with more turns gives more moments.
+    const size = await sampleMoment(session, history);
+    sizes.push(...session.turns.map(() => size));
+  }
+  return sizes.length > 0 ? mean(sizes) : TYPICAL.longMoment;
+}
+
+async function costOfHistory(night: Night, gathered: GatheredHistory): Promise<Cost> {
   const { bank, plan } = gathered;
   const { settings } = night;
   if (!settings.llm_mine) return NOTHING;
-  const batches = plan.batches.length;
-  const reading = { calls: batches, tokens: plan.tokens + batches * TYPICAL.readingReply };
   const unread = plan.batches.flat().length + bank.remarks.filter(({ compared }) => !compared).length;
-  const finding = unread > 0 ? addCosts(reading, miningCalls(1)) : NOTHING;
+  const reading = { calls: plan.batches.length, tokens: plan.tokens };
+  const finding = unread > 0 ? addCosts(reading, questions(1, unread * TYPICAL.tokensPerMessage)) : NOTHING;
   // With no file to write a rule to, the night only reads.
   if (changesNothing(night)) return finding;
-  const expected = Math.ceil(unread / TYPICAL.messagesPerLesson);
   const { fresh, known } = chooseLessons(night, bank);
+  const expected = unread > 0 ? Math.max(1, Math.round(unread / TYPICAL.messagesPerLesson)) : 0;
   const lessons = Math.min(LESSONS_PER_NIGHT.new, fresh.length + expected);
-  // Lessons from earlier nights have their moments in other sessions.
-  const momentTokens = fresh.length + known.length > 0 ? MOMENT_TOKENS : typicalMomentTokens(gathered);
-  const replay = replayCost(night, [], "typical", momentTokens);
+  if (lessons + known.length === 0) return NOTHING;
+  const moment = await typicalMoment(gathered, [...fresh, ...known]);
+  const replay = replayCost(night, [], "typical", moment);
+  if (lessons === 0) return times(QUIET_NIGHT_CALLS / replay.calls / 2, replay);
+
+  // Each new lesson is studied, some are searched for, and the rules in force are looked after.
+  const unstudied = Math.min(lessons, expected + fresh.filter(({ test }) => !test).length);
   const active = night.book.filter(({ status }) => status === "active").length;
-  const upkeep = miningCalls(Math.min(upkeepCalls(night, gathered, { fresh, known }), 1 + active));
-  if (lessons === 0) return known.length > 0 ? times(QUIET_NIGHT_CALLS / replay.calls / 2, replay) : NOTHING;
-  const tested = settings.gate_mode === "on" ? Math.min(settings.edit_budget, lessons) : 0;
-  return addCosts(
+  const calls =
+    unstudied +
+    Math.min(lessons, SEARCHES_PER_EDIT * settings.edit_budget) +
+    Math.min(upkeepCalls(night, gathered, { fresh, known }), active && 1 + active);
+  const before = addCosts(
     finding,
-    miningCalls(2 * lessons),
-    wording(night),
-    upkeep,
-    times(tested * TYPICAL.replaysPerLesson, replay),
+    questions(calls, (calls * moment) / 2),
+    wording(night, (lessons * moment) / 10),
   );
+
+  // A lesson has one moment in a session at most, and a handoff keeps room for every step of every replay.
+  const sessions = new Set([...bank.sessions, ...plan.sessions].map(({ id }) => id)).size;
+  const tested = settings.gate_mode === "on" ? Math.min(settings.edit_budget, lessons) : 0;
+  const wanted = tested * Math.min(TYPICAL.replaysPerLesson, 2 * sessions);
+  const room = night.inRounds ? (HANDOFF.prompts - before.calls) / stepsPerReplay(night.options) : wanted;
+  return addCosts(before, times(Math.min(wanted, room), replay));
 }
 
 /** What the night is likely to cost, within its limits. */
 export async function estimateCost(night: Night, gathered: Gathered): Promise<Estimate> {
   const { backend, billing, preview } = night.options;
-  const wanted = "tasks" in gathered ? costOfTasks(night, gathered.tasks) : costOfHistory(night, gathered);
+  const wanted =
+    "tasks" in gathered ? costOfTasks(night, gathered.tasks) : await costOfHistory(night, gathered);
   const maxCalls = night.inRounds ? HANDOFF.prompts : Number.POSITIVE_INFINITY;
   const share = Math.min(1, night.settings.max_tokens_per_night / wanted.tokens, maxCalls / wanted.calls);
   const isFree = night.simulated && !preview;
@@ -103,7 +161,8 @@ export function findShortfall(night: Night, gathered: Gathered, { calls }: Estim
   if (calls === 0 || night.options.preview) return undefined;
   const budget = night.settings.max_tokens_per_night;
   const tasks = "tasks" in gathered ? gathered.tasks : [];
-  const heldOut = "tasks" in gathered ? tasks.filter(({ split }) => split === "val").length : MIN_HELD_OUT;
+  const heldOut =
+    "tasks" in gathered ? tasks.filter(({ split }) => split === "val").length : SESSIONS_FIXED_ONCE;
   const replays = night.settings.gate_mode === "on" ? Math.min(LEAST_REPLAYS, 2 * heldOut) : 0;
   const each = replayCost(night, tasks, "most").tokens;
   const instructions = estimateTokens(night.instructionsFor());

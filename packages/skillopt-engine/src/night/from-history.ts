@@ -14,8 +14,9 @@ import { IN_FORCE } from "../consolidate/plan.ts";
 import { hasNewEvidence } from "../gate/run-gate.ts";
 import { count } from "../report/wording.ts";
 import { type BankChoice, type LessonRecord, writeBank } from "../state.ts";
+import { chooseRules } from "./choose-rules.ts";
 import { upkeepCalls } from "./cost.ts";
-import { type Drafts, withinEditBudget } from "./drafts.ts";
+import { type Drafts, notRefused } from "./drafts.ts";
 import { toGateRule } from "./gate-rules.ts";
 import { type GatheredHistory, whyNothingToRead } from "./gather.ts";
 import { chooseLessons, otherProjectOf, ruleFor, testedCandidate, wasRepeated } from "./lessons.ts";
@@ -51,19 +52,19 @@ export async function draftFromHistory(night: Night, gathered: GatheredHistory):
   const retests = known
     .flatMap((lesson) => testedCandidate(night, bank, lesson) ?? [])
     .filter((candidate) => hasNewEvidence(toGateRule(night, candidate)));
-  const chosen = withinEditBudget(night, worded.candidates, worded.refusals);
-  const withMoments = (candidate: Candidate) => ({
+  const passed = notRefused(worded.candidates, worded.refusals).map((candidate) => ({
     ...candidate,
     tasks: bank.tasks.filter(({ lesson }) => lesson === candidate.lesson),
-  });
-  const candidates = [...chosen.candidates.map(withMoments), ...retests].slice(0, night.settings.edit_budget);
-  const lessons = recordLessons(night, bank, { fresh, candidates, refusals: chosen.refusals });
+  }));
+  const { candidates, waiting } = chooseRules(night, passed, retests);
+  const refusals = [...worded.refusals, ...waiting];
+  const lessons = recordLessons(night, bank, { fresh, candidates, refusals });
   return {
     candidates,
-    refusals: chosen.refusals,
+    refusals,
     tasks: [...fresh, ...known].flatMap((lesson) => momentsOf(bank, lesson)),
     whyNone: whyNoRule(night, gathered, bank, Object.keys(lessons).length),
-    onlyRetests: chosen.candidates.length === 0,
+    onlyRetests: passed.length === 0,
     mined: { choice: history, bank, lessons, survey, cursor: read.isWhole ? gathered.cursor : undefined },
     notes: [...read.notes, ...worded.notes],
   };
@@ -149,5 +150,5 @@ function whyNoRule(
     const singles = bank.remarks.filter(({ lesson }) => !lesson).length;
     return `No new lesson in ${count(sessions, "session")}. The bank keeps ${count(singles, "single remark")}, in case of a repeat.${waiting}`;
   }
-  return whyNothingToRead(bank) + waiting;
+  return whyNothingToRead(bank, gathered.harvest.older) + waiting;
 }

@@ -1,26 +1,24 @@
 // Rules from a tasks file: replay the training tasks, and reflect on those that fail.
-import { abridge, describeStep, isCall, isMoment, sha256, type Task } from "@ochre/lesson-mining";
+import { abridge, describeStep, isMoment, sha256, type Task } from "@ochre/lesson-mining";
 import { Stop } from "../calls/stop.ts";
 import { type Candidate, scopeOf } from "../consolidate/candidate.ts";
 import { reflect } from "../consolidate/reflect.ts";
-import { MIN_HELD_OUT } from "../gate/run-gate.ts";
+import { MIN_HELD_OUT, sessionsAwaited } from "../gate/run-gate.ts";
 import { mean } from "../gate/samples.ts";
 import { creditEntries, offerForTasks, withLearnings } from "../learnings/offered.ts";
 import { type Attempt, describeAttempt } from "../replay/replayer.ts";
-import { CASES_PER_CALL } from "../score/judge.ts";
-import { mayNeedJudge } from "../score/score.ts";
+import { count } from "../report/wording.ts";
 import { metricOf } from "../settings.ts";
-import { affordableReplays } from "./cost.ts";
-import { type Drafts, rejectedEarlier, review, withinEditBudget } from "./drafts.ts";
-import { HANDOFF, SHARE } from "./limits.ts";
+import { affordableReplays, callsOf } from "./cost.ts";
+import { type Drafts, notRefused, pastEditBudget, rejectedEarlier, review } from "./drafts.ts";
+import { earlierTests, toGateTasks } from "./gate-rules.ts";
+import { CLEAR_RULE_CALLS, HANDOFF, MOMENTS_PER_BATCH, SHARE } from "./limits.ts";
 import type { Night } from "./open.ts";
 
 const EXCERPT = 1200;
 const SHOWN_FAILURES = 30;
-/** Moments are replayed this many at a time, and this many failures are enough to reflect on. */
-const MOMENTS_PER_BATCH = 4;
-/** What a night that verifies one clear rule should cost, its reflection and review included. */
-const CLEAR_RULE_CALLS = 80;
+/** This many failures can show a cause that they share. */
+const ENOUGH_FAILURES = 2;
 
 /** A training task's worst attempt, and a better one if several were sampled. */
 interface Failure {
@@ -36,6 +34,8 @@ export async function draftFromTasks(night: Night, tasks: Task[]): Promise<Draft
   if (documents.length === 0)
     return nothingToTry(night, tasks, "evolve_skill and evolve_memory are both off.");
   if (train.length === 0) return nothingToTry(night, tasks, "There is no training task to learn from.");
+  const usedUp = whyUsedUp(night, tasks);
+  if (usedUp) return { candidates: [], refusals: [], tasks, whyNone: usedUp, isUntried: true, notes: [] };
 
   const { failures, notes } = await findFailures(night, train, heldOut.length);
   if (failures.length === 0)
@@ -67,16 +67,28 @@ export async function draftFromTasks(night: Night, tasks: Task[]): Promise<Draft
     }),
   );
   const reviewed = await review(night, all);
-  const { candidates, refusals } = withinEditBudget(night, all, reviewed.refusals);
+  const passed = notRefused(all, reviewed.refusals);
+  const candidates = passed.slice(0, settings.edit_budget);
+  const waiting = passed.slice(settings.edit_budget).map((candidate) => pastEditBudget(night, candidate));
   // With enough held-out tasks, replaying training ones would add nothing.
   const isAmple = heldOut.filter(({ control }) => !control).length >= MIN_HELD_OUT;
   return {
     candidates: candidates.map((candidate) => (isAmple ? { ...candidate, tasks: heldOut } : candidate)),
-    refusals,
+    refusals: [...reviewed.refusals, ...waiting],
     tasks,
     whyNone: "Every proposed edit was refused.",
     notes: [...notes, ...reflected.notes, ...reviewed.notes],
   };
+}
+
+/** Why no further rule is tried on these held-out tasks, once too many have failed on them. */
+export function whyUsedUp(night: Night, tasks: Task[]): string | undefined {
+  // The mock costs nothing, and has no luck.
+  if (night.simulated || night.settings.gate_mode === "off") return undefined;
+  const heldOut = toGateTasks(tasks.filter(({ split }) => split === "val"));
+  const awaited = sessionsAwaited({ tasks: heldOut, rivals: earlierTests(night) });
+  if (awaited === 0) return undefined;
+  return `No call was made. Several nights have tried rules on these held-out tasks without verifying them, and one of many tries can win by luck. Add ${count(awaited, "more held-out task")} to go on.`;
 }
 
 /** With no edit to try, the held-out tasks are scored once, to show where things stand. */
@@ -117,15 +129,10 @@ async function replayTraining(night: Night, tasks: Task[], heldOut: number) {
     attempts.push(...(await replay(moments.splice(0, MOMENTS_PER_BATCH))));
     const failed = attempts.filter(({ task, hard }) => isMoment(task) && hard < 1).length;
     const replays = attempts.length + MOMENTS_PER_BATCH + 2 * Math.max(heldOut, 2 * MIN_HELD_OUT);
-    if (failed >= MOMENTS_PER_BATCH && replays * mean(attempts.map(callsOf)) + 2 > CLEAR_RULE_CALLS) break;
+    if (failed >= ENOUGH_FAILURES && replays * mean(attempts.map(callsOf)) + 2 > CLEAR_RULE_CALLS) break;
   }
   return { attempts, skipped: moments.length };
 }
-
-/** About one call for each action or closing reply, and a share of one of the judge's. */
-const callsOf = ({ task, steps }: Attempt) =>
-  steps.filter((step) => isCall(step) || step === steps.at(-1)).length +
-  Number(mayNeedJudge(task)) / CASES_PER_CALL;
 
 async function findFailures(
   night: Night,

@@ -14,36 +14,41 @@ export const gateIdOf = (task: Task) =>
  * What a rule's scores are kept under. They belong to one wording on one backend, and for a tasks file also to the
  * instructions, which its user may be changing between runs.
  */
-export const ledgerKey = (night: Night, candidate: Candidate) =>
-  idOf(candidate) + conditionsOf(night, candidate);
-
-function conditionsOf(night: Night, candidate: Candidate): string {
-  const { name, model = "" } = night.options.backend;
+export function ledgerKey(night: Night, candidate: Candidate): string {
   const setting = candidate.lesson ?? sha256(night.instructionsFor()).slice(0, 8);
-  return ` ${name} ${model} ${setting}`;
+  return idOf(candidate) + modelOf(night) + setting;
+}
+
+const modelOf = ({ options: { backend } }: Night) => ` ${backend.name} ${backend.model ?? ""} `;
+
+/** Every earlier test on this model. Editing the instructions does not wipe out the attempts that failed. */
+export const earlierTests = (night: Night) =>
+  Object.entries(night.experience.ledgers).flatMap(([key, ledger]) =>
+    key.includes(modelOf(night)) ? [ledger] : [],
+  );
+
+/** Recorded mistakes come first, since a rule can show a gain only where the agent fails without it. */
+export function toGateTasks(tasks: Task[]): GateTask[] {
+  const leaders = new Map(groupRelated(tasks).flatMap((group) => group.map((task) => [task, group[0]])));
+  return tasks
+    .toSorted((one, other) => Number(!one.mistake) - Number(!other.mistake))
+    .map((task) => {
+      const leader = leaders.get(task) ?? task;
+      const role = task.control ? "control" : task.split === "train" ? "training" : "held_out";
+      return { id: gateIdOf(task), unit: leader.source_sessions[0] ?? leader.id, role };
+    });
 }
 
 export function toGateRule(night: Night, candidate: Candidate): GateRule {
-  const units = new Map(
-    groupRelated(candidate.tasks).flatMap((group) => group.map((task) => [task, group[0] ?? task])),
-  );
-  const tasks = candidate.tasks.map((task): GateTask => {
-    const leader = units.get(task) ?? task;
-    const role = task.control ? "control" : task.split === "train" ? "training" : "held_out";
-    return { id: gateIdOf(task), unit: leader.source_sessions[0] ?? leader.id, role };
-  });
   const ledger = night.experience.ledgers[ledgerKey(night, candidate)];
-  const conditions = conditionsOf(night, candidate);
   const today = new Map(candidate.tasks.map((task) => [task.id, gateIdOf(task)]));
   const isUnedited = ({ id }: { id: string }) => (today.get(id.replace(/@\w+$/, "")) ?? id) === id;
   const replays = ({ id }: GateTask) => ledger?.tasks.find((task) => task.id === id)?.with.length ?? 0;
   return {
     id: idOf(candidate),
     // A night that can afford only some of them takes the first, so the least replayed lead.
-    tasks: tasks.toSorted((one, other) => replays(one) - replays(other)),
+    tasks: toGateTasks(candidate.tasks).toSorted((one, other) => replays(one) - replays(other)),
     earlier: ledger && { ...ledger, tasks: ledger.tasks.filter(isUnedited) },
-    rivals: Object.entries(night.experience.ledgers).flatMap(([key, rival]) =>
-      key.endsWith(conditions) ? [rival] : [],
-    ),
+    rivals: earlierTests(night),
   };
 }

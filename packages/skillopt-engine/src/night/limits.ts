@@ -6,6 +6,12 @@ import type { NightOptions } from "./options.ts";
 /** Someone answers a handoff by hand, a round at a time. */
 export const HANDOFF = { rounds: 8, prompts: 200, readingPrompts: 40, trainingPrompts: 60 };
 
+/** What a night that verifies one clear rule should cost in all. */
+export const CLEAR_RULE_CALLS = 80;
+
+/** The training moments of a tasks file are replayed this many at a time. */
+export const MOMENTS_PER_BATCH = 4;
+
 /** A night that has no new rule to test only keeps the bank up to date. */
 export const QUIET_NIGHT_CALLS = 30;
 
@@ -22,15 +28,11 @@ export const LESSONS_PER_NIGHT = { new: 40, known: 6 };
 export const SEARCHES_PER_EDIT = 3;
 
 /** The most replays for one rule. Only a model that answers like a coin needs nearly so many. */
-export const REPLAYS_PER_RULE = 400;
+export const REPLAYS_PER_RULE = 480;
 
-/**
- * Checks end a replay as soon as they can tell, but one for the judge takes every step that it is given. So that a
- * clear lesson stays within 80 calls, its judged moments get fewer.
- */
+/** A judged control takes every step that it is given, and two show whether the agent gets on with its work. */
 export function stepsFor(options: Pick<NightOptions, "backend" | "input">, task: Task): number {
-  const most = stepsPerReplay(options);
-  return task.lesson && needsJudge(task) ? Math.min(most, task.control ? 2 : 3) : most;
+  return task.lesson && task.control && needsJudge(task) ? 2 : stepsPerReplay(options);
 }
 
 /**

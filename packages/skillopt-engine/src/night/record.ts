@@ -1,7 +1,5 @@
 import { mkdir, mkdtemp, rmdir } from "node:fs/promises";
 import { basename, join } from "node:path";
-import { type Task, taskKey } from "@ochre/lesson-mining";
-import { redactDeep } from "@ochre/redact";
 import type { Stop } from "../calls/stop.ts";
 import { SleepError } from "../error.ts";
 import { adoptProposal } from "../proposal/adopt.ts";
@@ -10,9 +8,9 @@ import { discardStaged, stageProposal } from "../proposal/staging.ts";
 import { refuseLinks, stagingRoot } from "../proposal/staging-folder.ts";
 import { reportFiles } from "../report/files.ts";
 import type { NightReport, RuleReport } from "../report/report.ts";
-import { type Experience, type NightRecord, writeBank, writeState } from "../state.ts";
+import { type NightRecord, writeBank, writeState } from "../state.ts";
 import { type Learned, proposedDocuments } from "./build-report.ts";
-import { ledgerKey } from "./gate-rules.ts";
+import { gainExperience } from "./experience.ts";
 import type { Night } from "./open.ts";
 import { recordUpkeep } from "./upkeep/propose.ts";
 
@@ -45,16 +43,17 @@ export async function recordNight(night: Night, built: NightReport, outcome: Out
   if (options.dryRun || isUnfinished) return { report: built, adopted: false };
 
   const wanted = settings.auto_adopt && built.accepted;
-  const declined =
-    "--auto-adopt declined: these results are simulated. Use a real backend, or adopt by hand.";
-  const report = wanted && night.simulated ? { ...built, notes: [...built.notes, declined] } : built;
+  const declined = wanted && whyNotUnattended(night, built);
+  const report = declined
+    ? { ...built, notes: [...built.notes, `--auto-adopt declined: ${declined}`] }
+    : built;
   night.announce("stage", "writing the report");
   const stagingDir = await stage(night, report, outcome);
   if (outcome.kept) await recordUpkeep(night, outcome.kept);
   await store(night, toRecord(night, report, stagingDir), report, outcome);
   if (!stop && report.spending.calls + report.spending.reused_calls > 0) await night.kept?.forget();
 
-  if (!wanted || night.simulated) return { report, stagingDir, adopted: false };
+  if (!wanted || declined) return { report, stagingDir, adopted: false };
   night.announce("adopt", stagingDir);
   const { project, stateDir, env } = options;
   const { edits, notes } = await adoptProposal({
@@ -66,6 +65,12 @@ export async function recordNight(night: Night, built: NightReport, outcome: Out
     now: options.now?.(),
   });
   return { report: { ...report, notes: [...report.notes, ...notes] }, stagingDir, adopted: edits.length > 0 };
+}
+
+function whyNotUnattended({ simulated }: Night, { verdict }: NightReport): string | undefined {
+  if (simulated) return "these results are simulated. Use a real backend, or adopt by hand.";
+  if (verdict === "accept") return undefined;
+  return "it takes only verified rules, and gate_mode is off. `ochre sleep adopt` takes untested ones.";
 }
 
 function stage(
@@ -137,28 +142,6 @@ async function store(
     await discardStaged(options, basename(previous.staging));
 }
 
-function gainExperience(night: Night, report: NightReport, { drafts, tested = [] }: Outcome): Experience {
-  const { rejected, archive, lessons, ledgers } = night.experience;
-  const tonight = new Map(
-    tested.flatMap(({ candidate, verdict }) =>
-      verdict ? [[ledgerKey(night, candidate), verdict.ledger] as const] : [],
-    ),
-  );
-  // An edit that only had to wait may be proposed again.
-  const waiting = new Set(
-    drafts?.refusals.filter(({ status }) => status === "waiting").map(({ reason }) => reason),
-  );
-  return {
-    rejected: [...rejected, ...report.rejected_edits.filter(({ reason }) => !waiting.has(reason))],
-    archive: drafts && !drafts.mined ? mergeArchive(archive, drafts.tasks) : archive,
-    lessons: { ...lessons, ...redactDeep(drafts?.mined?.lessons) },
-    ledgers: Object.fromEntries([
-      ...Object.entries(ledgers).filter(([key]) => !tonight.has(key)),
-      ...tonight,
-    ]),
-  };
-}
-
 function toRecord({ options, settings }: Night, report: NightReport, staging: string): NightRecord {
   return {
     night: report.night,
@@ -183,16 +166,4 @@ function toRecord({ options, settings }: Night, report: NightReport, staging: st
     backend: report.backend,
     calls: report.spending.calls,
   };
-}
-
-/** One copy of each task, newest last. A task that was ever held out stays held out. */
-function mergeArchive(archive: Task[], tonight: Task[]): Task[] {
-  const merged = new Map<string, Task>();
-  for (const task of [...archive, ...tonight]) {
-    const key = taskKey(task);
-    const earlier = merged.get(key);
-    merged.delete(key);
-    merged.set(key, earlier && earlier.split !== "train" ? earlier : task);
-  }
-  return [...merged.values()];
 }

@@ -22,7 +22,7 @@ export function reportRule(tested: Tested): RuleReport {
     scope,
     file,
     evidence: verdict?.evidence ?? "untested",
-    reason: verdict?.reason ?? "gate_mode is off, so it was accepted untested.",
+    reason: verdict?.reason ?? "gate_mode is off, so it was not tested.",
     seen: verdict?.seen ?? "not replayed",
     quotes,
     lesson,

@@ -1,4 +1,4 @@
-import type { Task } from "@ochre/lesson-mining";
+import { isMoment, type Task } from "@ochre/lesson-mining";
 import { type Candidate, changeOf, idOf } from "../consolidate/candidate.ts";
 import { type RuleVerdict, runGate, type Trial } from "../gate/run-gate.ts";
 import { mean } from "../gate/samples.ts";
@@ -7,10 +7,17 @@ import { readSkill, withChanges } from "../replay/instructions.ts";
 import type { Attempt } from "../replay/replayer.ts";
 import type { NightReport } from "../report/report.ts";
 import { metricOf } from "../settings.ts";
-import { affordableReplays, replayWithin, roundsPerLook } from "./cost.ts";
+import {
+  affordableReplays,
+  callsOf,
+  describeLimit,
+  replaysForGate,
+  replayWithin,
+  roundsPerLook,
+} from "./cost.ts";
 import type { Drafts } from "./drafts.ts";
 import { gateIdOf, toGateRule } from "./gate-rules.ts";
-import { HANDOFF, QUIET_NIGHT_CALLS, REPLAYS_PER_RULE } from "./limits.ts";
+import { CLEAR_RULE_CALLS, HANDOFF, QUIET_NIGHT_CALLS, REPLAYS_PER_RULE } from "./limits.ts";
 import type { Night } from "./open.ts";
 
 export interface Tested {
@@ -27,7 +34,7 @@ export const isAdoptable = ({ verdict, candidate }: Tested) =>
 /** Puts each candidate to the gate, within what the night can afford. */
 export async function testRules(night: Night, drafts: Drafts): Promise<Tested[]> {
   const { settings } = night;
-  const candidates = withinTaskLimit(night, drafts.candidates);
+  const { candidates } = drafts;
   if (settings.gate_mode === "off" || candidates.length === 0)
     return candidates.map((candidate) => ({ candidate, attempts: [] }));
 
@@ -51,7 +58,7 @@ export async function testRules(night: Night, drafts: Drafts): Promise<Tested[]>
       maxCalls,
     );
     asked += attempts.length;
-    return trials.map((trial, index) => {
+    return trials.slice(0, attempts.length).map((trial, index) => {
       const attempt = attempts[index];
       if (attempt) replayed.push({ trial, attempt });
       return attempt && metricOf(settings)(attempt);
@@ -60,13 +67,19 @@ export async function testRules(night: Night, drafts: Drafts): Promise<Tested[]>
 
   night.announce("gate", `${candidates.length} rules on ${tasks.size} tasks`);
   const all = [...tasks.values()];
-  const planned = affordableReplays(night, all, { maxCalls, at: night.inRounds ? "most" : "typical" });
+  const spareReplays = () =>
+    replaysWithin(
+      night,
+      maxCalls ?? CLEAR_RULE_CALLS,
+      replayed.map(({ attempt }) => attempt),
+    );
   const verdicts = await runGate({
     rules: candidates.map((candidate) => toGateRule(night, candidate)),
     run,
     label: `${night.label}/gate`,
-    maxReplays: Math.min(REPLAYS_PER_RULE * candidates.length, planned),
+    maxReplays: Math.min(REPLAYS_PER_RULE * candidates.length, replaysForGate(night, all, maxCalls)),
     maxLooks: night.inRounds ? looksLeft(night, drafts, all) : undefined,
+    spareReplays: all.some(isMoment) && !night.inRounds ? spareReplays : undefined,
     noRegression: settings.gate_no_regression,
   });
   // Where replays went unscored, the notes give the cause.
@@ -80,16 +93,17 @@ export async function testRules(night: Night, drafts: Drafts): Promise<Tested[]>
   }));
 }
 
-function describeLimit({ inRounds }: Night, maxCalls?: number): string {
-  if (inRounds) return `a handoff's ${HANDOFF.prompts} prompts and max_tokens_per_night`;
-  return `${maxCalls ? `the ${maxCalls} calls of a night with no new lesson and ` : ""}max_tokens_per_night`;
+/** How many more replays like those so far would keep the night within `calls`. One is left for the judge. */
+function replaysWithin({ caller: { spending } }: Night, calls: number, attempts: Attempt[]): number {
+  const left = calls - spending.calls - spending.reused_calls - 1;
+  return left / Math.max(1, mean(attempts.map(callsOf)));
 }
 
-/** A rule with held-out tasks that were never tried does not lack tasks, so its reason names the limit. */
+/** Where held-out tasks were never tried, the reason says so and names the limit. */
 function withCause(verdict: RuleVerdict, { tasks }: Candidate, limit?: string): RuleVerdict {
-  const isTried = (task: Task) => verdict.tasks.some(({ id }) => id === gateIdOf(task));
+  const isTried = (task: Task) => verdict.ledger.tasks.some(({ id }) => id === gateIdOf(task));
   const untried = tasks.filter((task) => task.split === "val" && !isTried(task)).length;
-  if (verdict.evidence !== "suggested" || untried === 0 || !limit) return verdict;
+  if (!["suggested", "verified"].includes(verdict.evidence) || untried === 0 || !limit) return verdict;
   return { ...verdict, reason: `${verdict.reason} There was no room for ${untried} more within ${limit}.` };
 }
 
@@ -112,21 +126,6 @@ async function readOwnSkills(candidates: Candidate[]): Promise<Map<string | unde
 function looksLeft(night: Night, drafts: Drafts, tasks: Task[]): number {
   const used = drafts.mined ? 4 : roundsPerLook(night, drafts.tasks) + 2;
   return Math.max(1, Math.floor((HANDOFF.rounds - used) / roundsPerLook(night, tasks)));
-}
-
-/** Shares `max_tasks_per_night` evenly among lessons, recorded mistakes first. Only tasks new to the gate count. */
-function withinTaskLimit(night: Night, candidates: Candidate[]): Candidate[] {
-  const turns = candidates.flatMap((candidate) => {
-    const earlier = new Set(toGateRule(night, candidate).earlier?.tasks.map(({ id }) => id));
-    const rank = ({ mistake, control }: Task) => (mistake ? 0 : control ? 1 : 2);
-    return candidate.tasks
-      .filter((task) => task.lesson && !earlier.has(task.id))
-      .sort((one, other) => rank(one) - rank(other))
-      .map((task, turn) => ({ task, turn }));
-  });
-  const over = turns.sort((one, other) => one.turn - other.turn).slice(night.settings.max_tasks_per_night);
-  const isKept = (task: Task) => !over.some((each) => each.task === task);
-  return candidates.map((each) => (each.lesson ? { ...each, tasks: each.tasks.filter(isKept) } : each));
 }
 
 /** One round on the `test` tasks, which decide nothing. A handoff has no rounds to spare for it. */
