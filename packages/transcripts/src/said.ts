@@ -26,6 +26,8 @@ export function wordsOf(timeline: Timeline): Said[] {
       const last = all.at(-1);
       if (last && isRepeat(last, said) && timeline.isIdle(last.position, said.position))
         last.text = said.text;
+      // A request that is stopped and sent again as it was objects to nothing.
+      else if (said.via === "interruption" && said.text === last?.text) all.push({ ...said, via: undefined });
       else all.push(said);
     }
   }

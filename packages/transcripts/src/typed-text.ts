@@ -29,6 +29,8 @@ const INJECTED = new RegExp(
     '\\{"task_id":',
     "# AGENTS\\.md instructions(?: for |\\s*<INSTRUCTIONS>)",
     "Base directory for this skill: ",
+    "Operation stopped by hook: ",
+    "Unknown skill: \\S+$",
     "Another language model started to solve this problem",
   ].join("|")})`,
 );

@@ -257,3 +257,10 @@ test("a session that only carries out a plan is given on request, and a program'
   const { sessions } = await history.harvest({ untyped: true });
   expect(sessions).toMatchObject([{ id: "plan", turns: [], startedAt: minute(0), endedAt: minute(0) }]);
 });
+
+test("a request that is sent again unchanged is no objection, and the host's notices are nobody's words", async () => {
+  const notices = ["Operation stopped by hook: Another session is active", "Unknown skill: shipp"];
+  expect(
+    await afterRequest(bash("ls"), interrupted(), user("Begin"), ...notices.map((text) => user(text))),
+  ).toEqual([[undefined, "Begin", "ls"]]);
+});

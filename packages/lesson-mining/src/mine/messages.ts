@@ -1,4 +1,4 @@
-import { readPrompt } from "@ochre/prompt-reading";
+import { type PromptKind, readPrompt } from "@ochre/prompt-reading";
 import type { Session, Turn } from "@ochre/transcripts";
 import { toolName } from "@ochre/transcripts/tools";
 import { abridgeLine } from "../text.ts";
@@ -16,6 +16,8 @@ export interface Message {
 }
 
 const SENT_AGAIN_MS = 10 * 60_000;
+/** A preview goes through the messages twice, and reading them is its largest cost after the harvest. */
+const kinds = new WeakMap<Turn, PromptKind>();
 
 export const familyOf = (session: Session) => session.family ?? session.id;
 
@@ -26,7 +28,8 @@ export const saysAny = (text: string, phrases: string[] = []) =>
 export function messagesOf(session: Session, feedback?: Feedback, since = ""): Message[] {
   return session.turns.flatMap((turn, index) => {
     if (turn.inherited || turn.at <= since || turn.prompt.trim() === "") return [];
-    const kind = readPrompt(turn.prompt);
+    const kind = kinds.get(turn) ?? readPrompt(turn.prompt);
+    kinds.set(turn, kind);
     if (kind === "switch" || kind === "machine") return [];
     const previous = session.turns[index - 1];
     const brokeIn = turn.via !== undefined && turn.via !== "command";

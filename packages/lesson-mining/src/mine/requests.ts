@@ -91,9 +91,11 @@ export async function mineTasks(
   return { tasks, notes: byWording.size > tasks.length ? [note] : [] };
 }
 
-/** Most messages that are typed while the agent works only add to the request. A refusal seldom does. */
-const likelihoodOf = ({ complains, turn: { via } }: Message) =>
-  complains || via === "rejection" ? 2 : Number(via === "interruption");
+/** A refusal is the surest sign, and then stopping a call. Words that are typed meanwhile mostly add to the request. */
+function likelihoodOf({ complains, turn: { via, before = [] } }: Message): number {
+  if (complains || via === "rejection") return 2;
+  return Number(via === "interruption" && "tool" in (before.at(-1) ?? {}));
+}
 
 /** The messages that broke in or read like corrections, each with the step that it answers. The likeliest lead. */
 export function listCorrections(messages: Message[]) {
