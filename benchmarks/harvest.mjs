@@ -1,7 +1,8 @@
-// node benchmarks/harvest.mjs [--megabytes 500] [--rounds 5] [--cpu] [--command FILE]
+// node benchmarks/harvest.mjs [--megabytes 500] [--rounds 5] [--cpu] [--command FILE] [--history FOLDER]
 // Times the whole `ochre` process against readline and JSON.parse on the same generated history.
 // Rounds are interleaved, files are in the page cache, and a missed target exits 1.
 // --cpu compares CPU time, which a busy machine disturbs less. --command names another bundle's ochre.mjs.
+// --history times only the cold harvest, on a copy of a real Claude Code folder: the one that holds projects/.
 import assert from "node:assert/strict";
 import { existsSync, linkSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -32,6 +33,7 @@ const { values: options } = parseArgs({
     rounds: { type: "string", default: "5" },
     cpu: { type: "boolean", default: false },
     command: { type: "string", default: BUNDLED },
+    history: { type: "string" },
   },
 });
 const OCHRE = resolve(options.command);
@@ -40,7 +42,7 @@ assert(existsSync(OCHRE), "Build the command first: pnpm --filter @ochre/sleep-c
 
 const scratch = mkdtempSync(join(tmpdir(), "ochre-harvest-"));
 const model = await startFakeModel(() => ({ text: '{"remarks": []}' }));
-const history = join(scratch, "history");
+const history = resolve(options.history ?? join(scratch, "history"));
 const measure = createMeter(scratch);
 const createUser = () => createEnvironment(mkdtempSync(join(scratch, "user-")));
 
@@ -83,6 +85,12 @@ function multiplyHistory(times) {
   }
 }
 
+function judge(label, value, target) {
+  const met = value <= target;
+  console.log(`${label}: ${value.toPrecision(3)} (target ${target}, ${met ? "met" : "MISSED"})`);
+  if (!met) process.exitCode = 1;
+}
+
 function report(rounds, tenfold) {
   const time = (name) => median(rounds.map((round) => round[name][CLOCK]));
   const ratio = (name) => median(rounds.map((round) => round[name][CLOCK] / round.baseline[CLOCK]));
@@ -92,19 +100,25 @@ function report(rounds, tenfold) {
   console.log(`readline and JSON.parse: ${time("baseline").toFixed(0)} ms`);
   console.log(`a first preview, ratio: ${ratio("first").toPrecision(3)}`);
   console.log(`a second preview, which has the cache but no cursor, ratio: ${ratio("again").toPrecision(3)}`);
-  for (const [label, value, target] of [
-    [`cold harvest (${time("cold").toFixed(0)} ms), ratio`, ratio("cold"), 0.2],
-    [`night with nothing new (${time("quiet").toFixed(0)} ms), ratio`, ratio("quiet"), 0.05],
-    ["peak memory, MB", peak, 150],
-    ["peak memory at ten times the history, MB", tenfold, 150],
-  ]) {
-    const met = value <= target;
-    console.log(`${label}: ${value.toPrecision(3)} (target ${target}, ${met ? "met" : "MISSED"})`);
-    if (!met) process.exitCode = 1;
-  }
+  judge(`cold harvest (${time("cold").toFixed(0)} ms), ratio`, ratio("cold"), 0.2);
+  judge(`night with nothing new (${time("quiet").toFixed(0)} ms), ratio`, ratio("quiet"), 0.05);
+  judge("peak memory, MB", peak, 150);
+  judge("peak memory at ten times the history, MB", tenfold, 150);
 }
 
-try {
+/** A real history has several times as many words for its size, and all of them have to be redacted. */
+function measureRealHistory() {
+  const rounds = Array.from({ length: Number(options.rounds) }, () => ({
+    baseline: measure(["--eval", BASELINE], { env: createUser(), cwd: history }),
+    cold: createSleep().time(["harvest"]),
+  }));
+  const ratio = median(rounds.map(({ cold, baseline }) => cold[CLOCK] / baseline[CLOCK]));
+  const time = median(rounds.map(({ cold }) => cold[CLOCK]));
+  judge(`cold harvest (${time.toFixed(0)} ms), ratio`, ratio, 0.2);
+  judge("peak memory, MB", Math.max(...rounds.map(({ cold }) => cold.megabytes)), 150);
+}
+
+async function measureGeneratedHistory() {
   const generated = measure([GENERATOR, history, options.megabytes], { env: createUser() });
   const { sessions } = JSON.parse(generated.stdout);
   console.log(`${options.megabytes} MB, ${sessions} sessions, Node ${process.version}`);
@@ -113,6 +127,10 @@ try {
   multiplyHistory(10);
   const tenfold = ["harvest", "run"].map((action) => createSleep().time([action]).megabytes);
   report(rounds, Math.max(...tenfold));
+}
+
+try {
+  await (options.history ? measureRealHistory() : measureGeneratedHistory());
 } finally {
   await model.close();
   rmSync(scratch, { recursive: true, force: true });

@@ -4,6 +4,8 @@ import type { Place } from "./place.ts";
 import type { UserHost } from "./reach.ts";
 import { ruleKey } from "./rule.ts";
 
+const MOST_NAMED = 3;
+
 interface Miss {
   id: string;
   rule: string;
@@ -38,9 +40,8 @@ export function describeMisses(misses: Miss[], { routine = false } = {}): string
 /** The offer to make a rule global, if another of the user's projects has it too. */
 export function offerGlobal({ id, alsoIn }: Pick<ListedRule, "id" | "alsoIn">): string[] {
   if (alsoIn.length === 0) return [];
-  return [
-    `You have the same rule in ${alsoIn.join(", ")}. To apply it everywhere: ochre rules scope ${id} global`,
-  ];
+  const places = alsoIn.length > MOST_NAMED ? `${alsoIn.length} other projects` : alsoIn.join(", ");
+  return [`You have the same rule in ${places}. To apply it everywhere: ochre rules scope ${id} global`];
 }
 
 /** What to tell the user about rules that have just come into force. */

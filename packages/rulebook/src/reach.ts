@@ -94,5 +94,5 @@ function whyNoPlugin(host: HostName, hasPlugin: boolean): string {
     return "The plugin's hooks are full: remove some rules, or move them into a file that it loads.";
   if (host === "claude") return "The plugin would deliver it: run `ochre install claude-code`.";
   if (host === "opencode") return "The plugin would deliver it: run `ochre install opencode`.";
-  return "Copy the rule into a file that it loads.";
+  return "Copy the rule to a place that it reads.";
 }
