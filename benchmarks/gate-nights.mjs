@@ -8,19 +8,20 @@ const TRAINING_TASKS = 2;
 
 const lift = (before, after) => () => (has) => (has.tried ? after : before);
 
-/** A task's effect is drawn once, so it is the same on every replay and every night. */
+/** A task's effect is drawn once for each wording, so it is the same on every replay. */
 function swings(random) {
-  const effects = [];
-  return (has, task) => {
-    effects[task] ??= random() < 0.5 ? 0.4 : -0.4;
-    return 0.5 + has.tried * effects[task];
+  const effects = {};
+  return (has, task, wording) => {
+    const key = `${task} ${wording}`;
+    effects[key] ??= random() < 0.5 ? 0.4 : -0.4;
+    return 0.5 + has.tried * effects[key];
   };
 }
 
 /**
- * Each `model` gives a replay's chance of passing, from the rules in force, the task's number and the count of
- * reflections so far. In a `steady` case every repeat goes as the first did.
- * `target` bounds the share of runs that verify the tried rule.
+ * Each `model` gives a replay's chance of passing, from the rules in force, the task's number and the number of the
+ * rule's wording. In a `steady` case every repeat goes as the first did.
+ * `target` bounds the share of runs that verify the tried rule, within `maxReplays` if that is given.
  */
 export const CASES = [
   { name: "No effect", model: lift(0.5, 0.5), target: [0, 0.05] },
@@ -52,9 +53,17 @@ export const CASES = [
     reworded: true,
     target: [0, 0.05],
   },
+  {
+    name: "±0.4 by task, repeats agree, reworded on each of 30 nights",
+    model: swings,
+    steady: true,
+    nights: 30,
+    reworded: true,
+    target: [0, 0.05],
+  },
   { name: "+0.2 from 0.5", model: lift(0.5, 0.7), target: [0.6, 1] },
   { name: "+0.4 from 0.5", model: lift(0.5, 0.9), target: [0.95, 1] },
-  { name: "0.1 to 0.9", model: lift(0.1, 0.9), target: [0.99, 1] },
+  { name: "0.1 to 0.9", model: lift(0.1, 0.9), target: [0.99, 1], maxReplays: 60 },
 ];
 
 /** Training tasks always fail, so that every night has rules to try. */
@@ -79,8 +88,9 @@ function createBackend({ rules = ["tried"], steady, reworded, model }, random) {
     if (task < 0) return "no";
     backend.replays++;
     const has = { tried: system.includes(RULES.tried), good: system.includes(RULES.good) };
-    const key = JSON.stringify([task, has]);
-    if (!steady || !outcomes.has(key)) outcomes.set(key, random() < chance(has, task, reflections));
+    const wording = reworded ? reflections : 1;
+    const key = JSON.stringify([task, has, has.tried && wording]);
+    if (!steady || !outcomes.has(key)) outcomes.set(key, random() < chance(has, task, wording));
     return outcomes.get(key) ? "PASS" : "no";
   }
   return backend;

@@ -7,6 +7,8 @@ import { seeded } from "../testing/src/random.mjs";
 import { CASES, runCase } from "./gate-nights.mjs";
 
 const SIZES = [7, 13, 20];
+/** The good rule beside a useless one adds 0.4, and has the target of that gain. */
+const GOOD_RULE_PASSES = 0.95;
 const { values } = parseArgs({
   options: { runs: { type: "string", default: "1000" }, only: { type: "string", default: "" } },
 });
@@ -18,11 +20,13 @@ async function cell(scenario, heldOut, count, random) {
   while (runs.length < count) runs.push(await runCase(engine, scenario, heldOut, random));
   const mean = (key) => runs.reduce((sum, run) => sum + Number(run[key]), 0) / count;
   const [least, most] = scenario.target;
-  const missed = mean("tried") < least || mean("tried") > most;
+  const { maxReplays = Number.POSITIVE_INFINITY } = scenario;
+  const verified = runs.filter((run) => run.tried && run.replays <= maxReplays).length / count;
+  const missed = verified < least || verified > most || (scenario.rules && mean("good") < GOOD_RULE_PASSES);
   if (missed) process.exitCode = 1;
   const good = scenario.rules ? `, good ${percent(mean("good"))}` : "";
   const replays = `${mean("replays").toFixed(0)}/${Math.max(...runs.map((run) => run.replays))}`;
-  return `${percent(mean("tried"))}${good} (${replays})${missed ? " **missed**" : ""}`;
+  return `${percent(verified)}${good} (${replays})${missed ? " **missed**" : ""}`;
 }
 
 const row = (cells) => console.log(`| ${cells.join(" | ")} |`);

@@ -97,6 +97,27 @@ it("estimates a night on tasks within a factor of two, and says so before the fi
   expect(events[0]).toBe("estimate");
 });
 
+it("tests the rule that could be verified, beside the one that came up most often", async () => {
+  const { night, record, recordLesson } = createHistoryNights();
+  recordLesson(8);
+  // Together these would overfill the learned block, which is empty.
+  const rules = Array.from({ length: 12 }, (_, index) => `Mind ${`detail${index} `.repeat(45)}always.`);
+  for (const index of rules.keys()) record(`own${index}`, installing("ky", `From now on pnpm ${index}.`));
+  const remarks = [[1, 2], ...rules.map((_, index) => [index + 3])];
+  const { study } = minerScript();
+  const backend = miner({
+    group: () => ({ lessons: remarks.map((each) => ({ wish: `Wish ${each}.`, remarks: each })) }),
+    // Only the fifth lesson in line has moments in other sessions.
+    study: (call) => ({ ...study(call), ...(!call.prompt.includes("Wish 11.") && { look_for: [] }) }),
+    ...proposing(...rules.toSpliced(4, 0, PNPM).map((rule) => add(rule))),
+  });
+  const { report } = await night({ backend, settings: { edit_budget: 2 } });
+  expect(report.rules.map(({ edit }) => edit.content)).toEqual([PNPM, rules[0]]);
+  expect(report.verdict).toBe("accept");
+  const waiting = report.lessons.filter(({ status }) => status === "waiting");
+  expect(waiting.map(({ reason }) => reason)).toEqual(Array(11).fill(expect.stringContaining("edit budget")));
+});
+
 describe("with a CLAUDE.md of 251 KB", () => {
   const HUGE = "The handler validates its input and logs the outcome.\n".repeat(4760);
 
