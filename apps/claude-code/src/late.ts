@@ -12,7 +12,7 @@ interface LateBundles {
 }
 
 export const loadLate = <Name extends keyof LateBundles>(name: Name): LateBundles[Name] =>
-  module.require(`./late-${name}.cjs`);
+  require(`${__dirname}/late-${name}.cjs`);
 
 /** The share of an event that the policy's quick answers leave to their caller. */
 export function keepWorktreeLessons({ host, session }: HookCall): void {
