@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+
 /**
  * - `not_text`: not a regular file, or not UTF-8.
  * - `too_large`: past the size limit.
@@ -35,3 +37,14 @@ export function ignoreMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code === "ENOENT" || error.code === "ENOTDIR") return undefined;
   throw error;
 }
+
+/** The same for a synchronous call. A look at a file's details is far quicker that way than through the thread pool. */
+export function unlessMissing<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    return ignoreMissing(error as NodeJS.ErrnoException);
+  }
+}
+
+export const statOf = (path: string) => unlessMissing(() => statSync(path, { throwIfNoEntry: false }));

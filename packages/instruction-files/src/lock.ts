@@ -1,4 +1,5 @@
-import { mkdir, rmdir, stat } from "node:fs/promises";
+import { mkdirSync } from "node:fs";
+import { rmdir, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import lockfile, { type LockOptions } from "proper-lockfile";
@@ -44,7 +45,7 @@ async function acquire(path: string, wait: boolean, onCompromised: () => void): 
   const deadline = process.uptime() + PATIENCE_SECONDS;
   let firstBeat: number | undefined;
   while (process.uptime() < deadline) {
-    await mkdir(dirname(path), { recursive: true });
+    mkdirSync(dirname(path), { recursive: true });
     const release = await tryLock(folder, { stale: Infinity, update: HEARTBEAT_MS, onCompromised });
     if (release) return release;
     const beat = await lastBeat(folder);

@@ -1,8 +1,20 @@
-import { chmodSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
-import { mkdir, mkdtemp, open, readdir, rename, rm, stat } from "node:fs/promises";
+import {
+  chmodSync,
+  fchmodSync,
+  fchownSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { open, rename } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { ignoreMissing } from "./error.ts";
+import { statOf } from "./error.ts";
 import { findRepository } from "./project/repository.ts";
 
 const DRAFT_PREFIX = ".ochre-draft-";
@@ -14,32 +26,31 @@ const UNUSABLE_FOLDER = ["EXDEV", "EACCES", "EPERM", "EROFS"];
  * of these that works: git's folder, the temporary folder, the file's own.
  */
 export async function replaceFile(location: string, text: string, mode: number | undefined): Promise<void> {
-  const old = await stat(location).catch(ignoreMissing);
+  const old = statOf(location);
   if (old && old.nlink > 1) return overwrite(location, Buffer.from(text), mode);
-  const beside = await stat(dirname(location));
+  const beside = statSync(dirname(location));
   const isGroupFolder = (beside.mode & 0o2000) !== 0;
   const owner = old ?? (isGroupFolder ? { uid: -1, gid: beside.gid } : undefined);
 
   async function replaceThrough(parent: string): Promise<void> {
-    const folder = await mkdtemp(join(parent, DRAFT_PREFIX));
+    const folder = mkdtempSync(join(parent, DRAFT_PREFIX));
     // Git neither shows nor adds what lies under this name, so no commit takes in a draft that a kill has left.
     const draft = join(folder, parent === dirname(location) ? ".git" : "", "draft");
     try {
-      await mkdir(dirname(draft), { recursive: true });
+      mkdirSync(dirname(draft), { recursive: true });
       await writeDraft(draft, text, mode ?? old?.mode, owner);
       await rename(draft, location);
     } finally {
-      await rm(folder, { recursive: true, force: true });
+      rmSync(folder, { recursive: true, force: true });
     }
     // The file is written, and a failure to tidy up must not say otherwise.
     await removeAbandonedDrafts(parent).catch(() => {});
   }
 
-  for (const folder of [findRepository(dirname(location))?.common, tmpdir()]) {
-    if (folder === undefined) continue;
-    const stats = await stat(folder).catch(() => undefined);
-    if (!stats?.isDirectory() || stats.dev !== beside.dev) continue;
+  for (const folder of [findRepository(dirname(location))?.common ?? [], tmpdir()].flat()) {
     try {
+      const stats = statOf(folder);
+      if (!stats?.isDirectory() || stats.dev !== beside.dev) continue;
       return await replaceThrough(folder);
     } catch (error) {
       if (!UNUSABLE_FOLDER.includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
@@ -51,22 +62,24 @@ export async function replaceFile(location: string, text: string, mode: number |
 async function writeDraft(path: string, text: string, mode?: number, owner?: { uid: number; gid: number }) {
   const file = await open(path, "wx");
   try {
-    await file.writeFile(text);
-    // Only an administrator may give a file away, and some file systems have neither owners nor permissions.
-    if (owner)
-      await file
-        .chown(owner.uid, owner.gid)
-        .catch(() => file.chown(-1, owner.gid))
-        .catch(ignoreUnsupported);
-    if (mode !== undefined) await file.chmod(mode).catch(ignoreUnsupported);
+    writeFileSync(file.fd, text);
+    // Only an administrator may give a file away, but its group can usually be kept.
+    if (owner) ifSupported(() => fchownSync(file.fd, -1, owner.gid));
+    if (owner) ifSupported(() => fchownSync(file.fd, owner.uid, -1));
+    if (mode !== undefined) ifSupported(() => fchmodSync(file.fd, mode));
     await file.sync();
   } finally {
     await file.close();
   }
 }
 
-function ignoreUnsupported(error: NodeJS.ErrnoException): void {
-  if (!["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"].includes(error.code ?? "")) throw error;
+/** Some file systems have neither owners nor permissions. */
+function ifSupported(change: () => void): void {
+  try {
+    change();
+  } catch (error) {
+    if (!["EPERM", "EINVAL", "ENOSYS", "ENOTSUP"].includes(Object(error).code)) throw error;
+  }
 }
 
 /** A rename would split a file from its hard links, so such a file is written where it is. */
@@ -89,9 +102,9 @@ function overwrite(location: string, bytes: Buffer, mode: number | undefined): v
 
 /** Ages go by the disk's clock, which has just stamped the folder. This process's clock may differ from it. */
 async function removeAbandonedDrafts(parent: string): Promise<void> {
-  const now = (await stat(parent)).mtimeMs;
-  for (const name of (await readdir(parent)).filter((name) => name.startsWith(DRAFT_PREFIX))) {
-    const made = (await stat(join(parent, name)).catch(ignoreMissing))?.mtimeMs ?? now;
-    if (now - made > ABANDONED_AFTER_MS) await rm(join(parent, name), { recursive: true, force: true });
+  const now = statSync(parent).mtimeMs;
+  for (const name of readdirSync(parent).filter((name) => name.startsWith(DRAFT_PREFIX))) {
+    const made = statOf(join(parent, name))?.mtimeMs ?? now;
+    if (now - made > ABANDONED_AFTER_MS) rmSync(join(parent, name), { recursive: true, force: true });
   }
 }

@@ -1,7 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { access, constants, mkdir, readFile, stat } from "node:fs/promises";
+import { mkdirSync, readFileSync } from "node:fs";
+import { access, constants } from "node:fs/promises";
 import { dirname } from "node:path";
-import { InstructionFileError, ignoreMissing, inFile } from "./error.ts";
+import { InstructionFileError, inFile, statOf, unlessMissing } from "./error.ts";
 import { realLocation } from "./location.ts";
 import { withLock } from "./lock.ts";
 import { replaceFile } from "./replace-file.ts";
@@ -20,7 +21,7 @@ const notRegular = (path: string) =>
 
 /** The file's exact text, byte-order mark and line endings included, or `undefined` when it is missing. */
 export async function readTextFile(path: string): Promise<string | undefined> {
-  const stats = await stat(path).catch(ignoreMissing);
+  const stats = statOf(path);
   if (!stats) return undefined;
   if (!stats.isFile()) throw notRegular(path);
   if (stats.size > MAX_MEGABYTES * 2 ** 20) {
@@ -29,7 +30,7 @@ export async function readTextFile(path: string): Promise<string | undefined> {
       `${path} is over the limit of ${MAX_MEGABYTES} MB. Shorten it.`,
     );
   }
-  const bytes = await readFile(path).catch(ignoreMissing);
+  const bytes = unlessMissing(() => readFileSync(path));
   if (bytes && (bytes.includes(0) || !isUtf8(bytes))) {
     throw new InstructionFileError(
       "not_text",
@@ -41,7 +42,7 @@ export async function readTextFile(path: string): Promise<string | undefined> {
 
 /** Refuses a read-only file. For a check before a change to several files, or before removing one. */
 export async function checkWritable(path: string): Promise<void> {
-  const stats = await stat(path).catch(ignoreMissing);
+  const stats = statOf(path);
   if (!stats) return;
   const isAllowed = await access(path, constants.W_OK).then(
     () => true,
@@ -81,8 +82,8 @@ export async function updateTextFile(
 async function prepare(path: string, { within, mode }: WriteOptions): Promise<string> {
   const location = await realLocation(path, within);
   // A rename would put the new file in the place of a pipe or a device.
-  if ((await stat(location).catch(ignoreMissing))?.isFile() === false) throw notRegular(path);
+  if (statOf(location)?.isFile() === false) throw notRegular(path);
   const ownerOnly = mode !== undefined && (mode & 0o077) === 0;
-  await mkdir(dirname(location), { recursive: true, mode: ownerOnly ? 0o700 : 0o777 });
+  mkdirSync(dirname(location), { recursive: true, mode: ownerOnly ? 0o700 : 0o777 });
   return location;
 }

@@ -65,6 +65,7 @@ export const redactFor = (scope: Scope) => (text: string) =>
 
 /** Text as it is stored: redacted, trimmed, with `\n` between lines and no terminal codes. */
 export function cleanText(name: string, text = "", scope: Scope = "project"): string {
+  if (text === "") return "";
   const limit = LONG_TEXTS.has(name) ? 100_000 : 4000;
   if (text.length > limit) {
     throw new LearningsError("usage", `The ${name} is over ${limit} characters. Give the part that matters.`);

@@ -1,9 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { handle } from "../output.ts";
 import { wholeNumber } from "../whole-number.ts";
+import type { AddFlags } from "./add.ts";
 import type { EditFlags } from "./change.ts";
 import type { ReadFlags } from "./find.ts";
-import type { AddFlags, ExtractFlags, PromoteFlags, ResolveFlags } from "./write.ts";
+import type { ExtractFlags, PromoteFlags, ResolveFlags } from "./write.ts";
 
 export function addLearnCommands(program: Command): void {
   const learn = program.command("learn").description("record, find and promote the lessons in .learnings/");
@@ -16,7 +17,7 @@ export function addLearnCommands(program: Command): void {
 
   handle<AddFlags>(
     withScores(withLessonFlags(action("add", "record a lesson, or count a repeat of one"))),
-    async (flags) => (await write()).add(flags),
+    async (flags) => (await import("./add.ts")).add(flags),
   );
   handle<ReadFlags>(
     withFilters(action("list", "list the entries in file order")).option(

@@ -1,4 +1,5 @@
-import { isRunByAgent } from "@ochre/instruction-files/hosts";
+import { isRunByAgent } from "@ochre/instruction-files/agent";
+import type { Scores } from "@ochre/learnings-store";
 import { keepSpareCopies } from "@ochre/learnings-store/query";
 import { resolveProject } from "../project.ts";
 
@@ -13,3 +14,10 @@ export function placeOf(flags: PlaceFlags) {
   keepSpareCopies(place);
   return place;
 }
+
+export const scoresOf = ({ reuse, prevention, quality, efficiency }: Scores) => ({
+  reuse,
+  prevention,
+  quality,
+  efficiency,
+});

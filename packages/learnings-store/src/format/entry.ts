@@ -210,3 +210,12 @@ const wordOf = (value: string) => value.replace(/[`*]/g, "").trim().toLowerCase(
 function meaningOf<T>(value: string | null, named: (word: string) => T | undefined): T | undefined {
   return value ? (named(value) ?? named(/[\p{L}\p{N}_]+/u.exec(value)?.[0] ?? "")) : undefined;
 }
+
+/** The entry's See Also field with these IDs added, or `undefined` if it has them all. */
+export function withLinks({ block }: StoredEntry, ids: string[]): string | undefined {
+  const added = ids.filter((id) => !linksOf(block).includes(id));
+  if (added.length === 0) return undefined;
+  return [fieldOf(block, "See Also").replace(/^\(?(?:n\/a|none|-|无)\)?$/i, ""), ...added]
+    .filter(Boolean)
+    .join(", ");
+}

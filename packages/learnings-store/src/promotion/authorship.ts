@@ -2,7 +2,7 @@
 // confirmed are remembered outside it, as hashes, and of a project entry only those become rules unasked.
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { readTextFile, writeTextFile } from "@ochre/instruction-files";
+import { readTextFile, writeTextFile } from "@ochre/instruction-files/files";
 import { isReadOnly } from "../error.ts";
 import { inline } from "../format/render.ts";
 

@@ -1,7 +1,8 @@
-import { changeRules, readBook } from "@ochre/rulebook";
+import { changeRules, type Rule, readBook } from "@ochre/rulebook";
 import type { StoredEntry } from "../format/entry.ts";
 import { bookOf, type Place } from "../store/place.ts";
-import { describeRejection, listRejected } from "./refusals.ts";
+import type { Update } from "../store/update.ts";
+import { describeRejection, listRejected, Refusals } from "./refusals.ts";
 
 /**
  * Records that a lesson says the same as the rejected rule `id`, so that its entry shares that rule's fate.
@@ -15,14 +16,30 @@ export async function confirmRefused(place: Place, id: string, entry: StoredEntr
   return describeRejection(rule);
 }
 
-/** Records that the model which wrote this entry is being shown the rejected rule `id`, and so judges the likeness. */
-export async function noteComparison(place: Place, id: string, { ref }: StoredEntry): Promise<void> {
-  await changeRules(
-    bookOf(place),
-    (book) => {
-      const rule = book.get(id);
-      rule.comparedWith = [...(rule.comparedWith ?? []), ref];
-    },
-    { now: place.now },
-  );
+export interface Comparison {
+  /** Why the lesson is neither recalled nor promoted. */
+  refusal?: string;
+  /** The refused rule or entry that it is so like that it is not recalled. */
+  resembles?: string;
+  /** Rules that the user said no to. If a new learning says the same as one, `repeatOf` confirms that. */
+  rejected?: { id: string; text: string }[];
+}
+
+/** Holds a new entry against what the user said no to. An agent is shown the rejected rules, and judges for itself. */
+export async function compareWithRefusals(
+  { place, store }: Update,
+  entry: StoredEntry,
+  isByAgent: boolean,
+): Promise<Comparison> {
+  const refusals = new Refusals(place, store);
+  const refusal = refusals.find(entry);
+  if (refusal) return { refusal };
+  const rejected = entry.type === "learning" ? refusals.listNearest(entry) : [];
+  const { id = "", isClose } = refusals.findResemblance(entry) ?? {};
+  if (!isClose) return { rejected };
+  if (!isByAgent || !rejected.some((rule) => rule.id === id)) return { rejected, resembles: id };
+  const note = (rule: Rule) =>
+    Object.assign(rule, { comparedWith: [...(rule.comparedWith ?? []), entry.ref] });
+  await changeRules(bookOf(place), (book) => note(book.get(id)), { now: place.now });
+  return { rejected };
 }

@@ -1,12 +1,11 @@
-import { existsSync } from "node:fs";
 import { toRule } from "@ochre/instruction-files";
 import { isRewording, likeness, likenessToSketch, type Sketch, sketchOf } from "@ochre/prompt-reading/words";
-import { type Book, bookPaths, type Rule, readBook } from "@ochre/rulebook";
+import { type Book, type Rule, readBook } from "@ochre/rulebook";
 import { fieldOf, type StoredEntry } from "../format/entry.ts";
 import { namesEntry } from "../promotion/names-entry.ts";
 import { bookOf, type Place } from "../store/place.ts";
 import type { Store } from "../store/read.ts";
-import { compareTrace, readTraces, type Trace, traceOf } from "./traces.ts";
+import { compareTrace, describeDeletion, readTraces, type Trace, traceOf } from "./traces.ts";
 
 // Counting shared words cannot tell a free paraphrase from another lesson on the same subject. So a lesson that is
 // in doubt is left to those who can: the model that records it, and the user in the review.
@@ -16,9 +15,6 @@ const RELATED = 0.15;
 /** From this one, a learning is not recalled either, unless a model has compared the two. */
 const CLOSE = 0.4;
 const SHOWN = 10;
-
-export const describeDeletion = (id: string) =>
-  `you deleted this lesson as ${id}. To change that: ochre learn allow ${id}`;
 
 export const describeRejection = ({ id, text }: Rule) =>
   `you said no to the rule ${id}: "${text}" To change that: ochre rules accept ${id}`;
@@ -30,12 +26,6 @@ export const listRejected = (book: Book): Rule[] =>
       status === "rejected" && ended !== "replaced" && !isRemoval && !guard && !sketches,
   );
 
-/** Only a stored book holds refusals, and opening one surveys the instruction files. */
-function readStoredBook(place: Place): Book | undefined {
-  const isStored = Object.values(bookPaths(bookOf(place))).some((path) => path && existsSync(path));
-  return isStored ? readBook(bookOf(place)) : undefined;
-}
-
 /** What the user has rejected, removed or deleted, to hold entries against. */
 export class Refusals {
   readonly #rules: Rule[];
@@ -43,8 +33,8 @@ export class Refusals {
   readonly #traces: { trace: Trace; why: string }[];
   #sketches?: { id: string; sketch: Sketch }[];
 
-  constructor(place: Place, { entries }: Store, book = readStoredBook(place)) {
-    this.#rules = book ? listRejected(book) : [];
+  constructor(place: Place, { entries }: Store, book = readBook(bookOf(place))) {
+    this.#rules = listRejected(book);
     this.#traces = [
       ...readTraces(place).map((trace) => ({ trace, why: describeDeletion(trace.id) })),
       ...entries.flatMap((entry) => {

@@ -19,6 +19,9 @@ export interface Trace extends Pick<Entry, "id" | "type" | "scope"> {
   remedy?: Sketch;
 }
 
+export const describeDeletion = (id: string) =>
+  `you deleted this lesson as ${id}. To change that: ochre learn allow ${id}`;
+
 const remedyOf = ({ type, fix, rule }: Gist) => (type === "error" ? fix || rule : "");
 
 export function traceOf(entry: Entry): Trace {

@@ -1,7 +1,6 @@
-import { lstatSync } from "node:fs";
-import { access, constants, mkdir } from "node:fs/promises";
+import { accessSync, constants, lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { realLocation, removeEmptyFolders, withLock } from "@ochre/instruction-files";
+import { realLocation, removeEmptyFolders, withLock } from "@ochre/instruction-files/files";
 import { isReadOnly } from "../error.ts";
 import { type Place, stateFolderOf, userFolderOf } from "./place.ts";
 import { FOLDER } from "./project-file.ts";
@@ -20,7 +19,7 @@ export async function withStoreLock<T>(
     const isNew = !lstatSync(shared, { throwIfNoEntry: false });
     if (isNew && !mayCreate) return action();
     const lock = await realLocation(join(shared, "store"), place.project);
-    if (!isNew && !(await isWritable(shared))) return action();
+    if (!isNew && !isWritable(shared)) return action();
     try {
       return await withLock(lock, action);
     } finally {
@@ -28,14 +27,14 @@ export async function withStoreLock<T>(
     }
   };
   const own = userFolderOf(place) ?? stateFolderOf(place);
-  return own && (await isWritable(own)) ? withLock(join(own, "learnings"), inCheckout) : inCheckout();
+  return own && isWritable(own) ? withLock(join(own, "learnings"), inCheckout) : inCheckout();
 }
 
 /** A folder that a sandbox keeps read-only can take no lock, and needs none. */
-async function isWritable(folder: string): Promise<boolean> {
+function isWritable(folder: string): boolean {
   try {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    await access(folder, constants.W_OK);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    accessSync(folder, constants.W_OK);
     return true;
   } catch (error) {
     if (isReadOnly(error)) return false;

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { writeTextFile } from "@ochre/instruction-files";
+import { writeTextFile } from "@ochre/instruction-files/files";
 import { LearningsError } from "../error.ts";
 
 const VERSION = 1;

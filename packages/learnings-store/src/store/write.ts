@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { checkWritable, realLocation, writeTextFile } from "@ochre/instruction-files";
+import { checkWritable, realLocation, writeTextFile } from "@ochre/instruction-files/files";
 import { LearningsError } from "../error.ts";
 import { IGNORE_ALL, isPrivate, type Root } from "./place.ts";
 import type { ProjectFile } from "./project-file.ts";

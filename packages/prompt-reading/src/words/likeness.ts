@@ -11,14 +11,27 @@ const SAME_TOPIC = 0.5;
 
 type Weights = Map<string, number>;
 
-const weigh = (terms: Term[]): Weights => new Map(terms.map(({ name, weight }) => [name, weight]));
+function weigh(terms: Term[]): Weights {
+  const weights: Weights = new Map();
+  for (const { name, weight } of terms) weights.set(name, weight);
+  return weights;
+}
+
 const weightsOf = (text: string) => weigh(termsOf(text));
-const sum = (numbers: Iterable<number>) => [...numbers].reduce((total, number) => total + number, 0);
 const withoutVolatile = (text: string) => maskVolatile(text.slice(0, LENGTH)).replaceAll(VOLATILE, " ");
 
 function compare(a: Weights, b: Weights): { shared: number; score: number } {
-  const shared = sum([...a].map(([name, weight]) => Math.min(weight, b.get(name) ?? 0)));
-  return { shared, score: shared && shared / Math.sqrt(sum(a.values()) * sum(b.values())) };
+  let shared = 0;
+  let totalA = 0;
+  let totalB = 0;
+  a.forEach((weight, name) => {
+    shared += Math.min(weight, b.get(name) ?? 0);
+    totalA += weight;
+  });
+  b.forEach((weight) => {
+    totalB += weight;
+  });
+  return { shared, score: shared && shared / Math.sqrt(totalA * totalB) };
 }
 
 const isEnough = ({ shared, score }: ReturnType<typeof compare>) =>
@@ -40,9 +53,9 @@ export function findSimilar<T>(text: string, items: T[], textOf: (item: T) => st
   const masked = withoutVolatile(text);
   const wanted = weightsOf(masked);
   return items
-    .map((item) => ({ item, ...compare(wanted, weightsOf(textOf(item))) }))
-    .filter(isEnough)
-    .sort((a, b) => b.score - a.score)
+    .map((item) => ({ item, overlap: compare(wanted, weightsOf(textOf(item))) }))
+    .filter(({ overlap }) => isEnough(overlap))
+    .sort((a, b) => b.overlap.score - a.overlap.score)
     .slice(0, 50)
     .map(({ item }) => item)
     .filter((item) => !contradicts(masked, withoutVolatile(textOf(item))))

@@ -33,6 +33,22 @@ function buildGlossary(): Map<string, Term> {
   return terms;
 }
 
+/** Many texts are compared with one, and they share most of their words. */
+const known = new Map<string, Term>();
+const REMEMBERED = 20_000;
+
+function termOf(word: string, glossary: Map<string, Term>): Term {
+  let term = known.get(word);
+  if (term) return term;
+  const name = stem(word);
+  // Most Chinese words have two characters, so one is half an idea.
+  const weight = isCharacter(word) ? 0.5 : 1;
+  term = STOP_WORDS.has(word) ? { name: word, weight: 0 } : (glossary.get(name) ?? { name, weight });
+  if (known.size >= REMEMBERED) known.clear();
+  known.set(word, term);
+  return term;
+}
+
 /** The terms of a text, in order. Chinese characters that spell a word of the glossary make one term. */
 export function termsOf(text: string): Term[] {
   glossary ??= buildGlossary();
@@ -42,10 +58,8 @@ export function termsOf(text: string): Term[] {
     const word = all[at] ?? "";
     let length = isCharacter(word) ? LONGEST_CHINESE_WORD : 1;
     while (length > 1 && !glossary.has(all.slice(at, at + length).join(""))) length--;
-    const name = length > 1 ? all.slice(at, at + length).join("") : stem(word);
-    if (STOP_WORDS.has(word)) terms.push({ name: word, weight: 0 });
-    // Most Chinese words have two characters, so one is half an idea.
-    else terms.push(glossary.get(name) ?? { name, weight: isCharacter(word) ? 0.5 : 1 });
+    const compound = length > 1 ? glossary.get(all.slice(at, at + length).join("")) : undefined;
+    terms.push(compound ?? termOf(word, glossary));
     at += length;
   }
   return terms;

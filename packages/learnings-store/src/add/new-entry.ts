@@ -1,12 +1,12 @@
-import { bareCommand } from "./format/command.ts";
-import type { StoredEntry } from "./format/entry.ts";
-import { createKey } from "./format/keys.ts";
-import type { NewEntry } from "./format/render.ts";
-import { dayOf, shorten, timestamp } from "./format/text.ts";
-import { type EntryType, TYPES } from "./format/vocabulary.ts";
-import type { CleanLesson } from "./lesson.ts";
-import { writeScores } from "./promotion/value.ts";
-import { hashSession } from "./recurrence.ts";
+import { bareCommand } from "../format/command.ts";
+import type { StoredEntry } from "../format/entry.ts";
+import { createKey } from "../format/keys.ts";
+import type { NewEntry } from "../format/render.ts";
+import { dayOf, shorten, timestamp } from "../format/text.ts";
+import { type EntryType, TYPES } from "../format/vocabulary.ts";
+import type { CleanLesson } from "../lesson.ts";
+import { hashSession } from "../occurrences.ts";
+import { writeScores } from "../promotion/value.ts";
 
 const SUFFIXES = 36 ** 3;
 
