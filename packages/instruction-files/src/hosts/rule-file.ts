@@ -32,6 +32,7 @@ export function switchedOffBy(file: string, place: Place): { host: HostName; pat
     for (const host of HOST_NAMES) {
       for (const cloned of [false, true]) {
         const before = surveyHost(host, { ...place, cwd }, { cloned });
+        if (before.loaded.length === 0) continue;
         const after = surveyHost(host, { ...place, cwd }, { cloned, written });
         const kept = new Set(after.loaded.map(({ path }) => realPath(path)));
         for (const { path } of before.loaded) {
