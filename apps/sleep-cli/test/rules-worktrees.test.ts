@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
+import { addLesson } from "@ochre/learnings-store";
 import { ruleId } from "@ochre/rulebook";
 import { createSandbox, put, restoreRelease, sharedBundle } from "@ochre/testing";
 import { expect, test } from "vitest";
@@ -115,10 +116,14 @@ test("a night's rule loses addresses and home folders on its way into git, and o
 test("a teammate's promotion survives a generator, and ends when it is removed or demoted", async () => {
   const author = createRepository();
   const entries = [];
-  for (const summary of [PNPM, LINT]) {
-    const { id } = await author.run("learn", "add", "--type", "learning", "--summary", summary);
-    await author.run("learn", "promote", id, "--kind", "workflow");
-    entries.push(id);
+  const { project, env } = author.workspace();
+  for (const summary of [PNPM, LINT, LINT, LINT])
+    entries.push((await addLesson({ type: "learning", summary }, { project, env, unattended: true })).id);
+  await author.run("learn", "promote", entries[0]);
+  // The second is accepted in a review, and once more after an undo.
+  for (const action of [["accept", ruleId(LINT)], ["undo"], ["accept", ruleId(LINT)]]) {
+    await author.run("rules", ...action);
+    expect(author.read(".learnings/LEARNINGS.md").includes(`Rule: ${LINT}`)).toBe(action.length > 1);
   }
   for (const command of ["add .", "commit -m rules", "clone . ../clone"]) author.git(command);
   const clone = author.at(join(author.home, "clone"));

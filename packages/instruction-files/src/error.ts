@@ -48,3 +48,17 @@ export function unlessMissing<T>(look: () => T): T | undefined {
 }
 
 export const statOf = (path: string) => unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
+
+/** Runs a step that adds to a folder. If that is not allowed, as in a sandbox, the refusal says so. */
+export async function inFolder<T>(folder: string, step: () => T | Promise<T>): Promise<T> {
+  try {
+    return await step();
+  } catch (cause) {
+    const { code = "", syscall } = cause as NodeJS.ErrnoException;
+    // Making several folders on a read-only disk fails as if the parent were missing.
+    if (!["EACCES", "EPERM", "EROFS"].includes(code) && !(code === "ENOENT" && syscall === "mkdir"))
+      throw cause;
+    const message = `${folder} is read-only here. Make it writable, or run this outside the sandbox.`;
+    throw new InstructionFileError("read_only", message, { cause });
+  }
+}

@@ -3,7 +3,7 @@ import { rmdir, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import lockfile, { type LockOptions } from "proper-lockfile";
-import { InstructionFileError, ignoreMissing } from "./error.ts";
+import { InstructionFileError, ignoreMissing, inFolder } from "./error.ts";
 import { realLocation } from "./location.ts";
 
 const HEARTBEAT_MS = 1000;
@@ -22,9 +22,11 @@ export async function withLock<T>(
   { wait = true }: { wait?: boolean } = {},
 ): Promise<T> {
   let lost = false;
-  const release = await acquire(await realLocation(path), wait, () => {
+  const onLoss = () => {
     lost = true;
-  });
+  };
+  const location = await realLocation(path);
+  const release = await inFolder(dirname(location), () => acquire(location, wait, onLoss));
   try {
     const result = await action();
     // Decided before the release: a heartbeat that overlaps it finds the lock gone, and reports that as a loss.

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { mkdirSync, readFileSync } from "node:fs";
 import { access, constants } from "node:fs/promises";
 import { dirname } from "node:path";
-import { InstructionFileError, inFile, statOf, unlessMissing } from "./error.ts";
+import { InstructionFileError, inFile, inFolder, statOf, unlessMissing } from "./error.ts";
 import { realLocation } from "./location.ts";
 import { withLock } from "./lock.ts";
 import { replaceFile } from "./replace-file.ts";
@@ -57,7 +57,7 @@ export async function checkWritable(path: string): Promise<void> {
 export async function writeTextFile(path: string, text: string, options: WriteOptions = {}): Promise<void> {
   const location = await prepare(path, options);
   await checkWritable(location);
-  await replaceFile(location, text, options.mode);
+  await inFolder(dirname(location), () => replaceFile(location, text, options.mode));
 }
 
 /**
@@ -84,6 +84,7 @@ async function prepare(path: string, { within, mode }: WriteOptions): Promise<st
   // A rename would put the new file in the place of a pipe or a device.
   if (statOf(location)?.isFile() === false) throw notRegular(path);
   const ownerOnly = mode !== undefined && (mode & 0o077) === 0;
-  mkdirSync(dirname(location), { recursive: true, mode: ownerOnly ? 0o700 : 0o777 });
+  const folder = dirname(location);
+  await inFolder(folder, () => mkdirSync(folder, { recursive: true, mode: ownerOnly ? 0o700 : 0o777 }));
   return location;
 }

@@ -10,5 +10,9 @@ export class LearningsError extends Error {
 }
 
 /** Whether a write failed because the file or its folder may not be written, as in a sandbox. */
-export const isReadOnly = (error: unknown): boolean =>
-  ["EACCES", "EPERM", "EROFS", "read_only"].includes(Object(error).code);
+export function isReadOnly(error: unknown): boolean {
+  const { code, syscall } = Object(error);
+  return (
+    ["EACCES", "EPERM", "EROFS", "read_only"].includes(code) || (code === "ENOENT" && syscall === "mkdir")
+  );
+}

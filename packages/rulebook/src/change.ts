@@ -86,8 +86,17 @@ export async function changeRules<T>(
     return result;
   };
   if (!lock) return run();
-  await mkdir(dirname(lock), { recursive: true, mode: 0o700 });
+  // The lock would make the folder too, but not private. If this fails, the lock says why.
+  await mkdir(dirname(lock), { recursive: true, mode: 0o700 }).catch(() => {});
   return withLock(lock, run);
+}
+
+/** Saves what the user has reworded or deleted in the files, before a later change to them can hide it. */
+export async function saveHandEdits(place: Place): Promise<void> {
+  await changeRules(place, () => {}).catch((error) => {
+    // The rules can still be listed from a sandbox that keeps the book read-only.
+    if (error.code !== "read_only") throw error;
+  });
 }
 
 async function finishEdits(place: Place): Promise<StoredBook> {

@@ -1,5 +1,5 @@
 import { isCancel, select, text } from "@clack/prompts";
-import type { ListedRule, Scope } from "@ochre/rulebook";
+import { type ListedRule, type Scope, saveHandEdits } from "@ochre/rulebook";
 import { removeRules } from "@ochre/skillopt-engine";
 import { type Outcome, paragraphs, printable } from "../output.ts";
 import { acceptRules, changeRule } from "../rules/decide.ts";
@@ -12,7 +12,7 @@ type Answer = "accept" | "accept_global" | "edit" | "scope" | "reject" | "skip";
 /** Goes through the pending rules. Each answer is saved at once, so leaving early loses none. */
 export async function review(flags: RulesFlags): Promise<Outcome> {
   const rules = await openRules(flags);
-  await rules.saveHandEdits();
+  await saveHandEdits({ project: rules.project, env: process.env });
   let all = await rules.list();
   const queue = all.filter(({ status }) => status === "pending").map(({ id }) => id);
   if (queue.length === 0) return { json: {}, text: "No rule is waiting for review." };

@@ -1,4 +1,4 @@
-import { changeRules, type ListedRule, listRules, readBook, type Scope } from "@ochre/rulebook";
+import { type ListedRule, listRules, readBook, type Scope } from "@ochre/rulebook";
 import { findBook } from "@ochre/skillopt-engine";
 import { openContext, skillOf } from "../sleep/context.ts";
 import { findUserHosts } from "./reach.ts";
@@ -27,7 +27,5 @@ export async function openRules(flags: RulesFlags) {
       const wanted = readBook(place).get(id);
       return listRules(place, hosts).find((rule) => rule.id === wanted.id) as ListedRule;
     },
-    /** Saves what the user has reworded or deleted in the files, before a later change to them can hide it. */
-    saveHandEdits: () => changeRules({ project, env }, () => {}),
   };
 }

@@ -1,4 +1,4 @@
-import { describeMisses, type ListedRule, missesOf, offerGlobal } from "@ochre/rulebook";
+import { describeMisses, type ListedRule, missesOf, offerGlobal, saveHandEdits } from "@ochre/rulebook";
 import {
   ABOUT_HOLDING,
   describeHolding,
@@ -12,7 +12,7 @@ import { openRules, type RulesFlags } from "./open.ts";
 
 async function readAll(flags: RulesFlags) {
   const book = await openRules(flags);
-  await book.saveHandEdits();
+  await saveHandEdits({ project: book.project, env: process.env });
   const all = await book.list();
   const having = (status: ListedRule["status"]) => all.filter((rule) => rule.status === status);
   const lines = (rules: ListedRule[]) => rules.map((rule) => summarise(rule, book.project));

@@ -1,4 +1,4 @@
-import { changeRules, describeMisses, missesOf } from "@ochre/rulebook";
+import { describeMisses, missesOf, saveHandEdits } from "@ochre/rulebook";
 import { listRules, type ManagedRule } from "@ochre/skillopt-engine";
 import { type Outcome, paragraphs } from "../output.ts";
 import { findUserHosts } from "../rules/reach.ts";
@@ -9,8 +9,7 @@ const ABSENCES = { wiped: "gone from the file", elsewhere: "not in this checkout
 
 export async function rules(flags: SleepFlags): Promise<Outcome> {
   const context = await openContext(flags);
-  // Saves what the user has reworded or deleted in the files, before a later change to them can hide it.
-  await changeRules({ project: context.project, env: process.env }, () => {});
+  await saveHandEdits({ project: context.project, env: process.env });
   const workspace = { ...context, env: process.env, skillPath: skillOf(context).path };
   const active = await listRules({ ...workspace, hosts: await findUserHosts(context.project) });
   const pending = await listRules({ ...workspace, status: "pending" });

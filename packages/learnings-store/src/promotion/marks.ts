@@ -3,10 +3,12 @@ import { type NewRule, nameOfPlace, readBook } from "@ochre/rulebook";
 import type { Changes } from "../format/edit.ts";
 import { fieldOf, type StoredEntry } from "../format/entry.ts";
 import { inline } from "../format/render.ts";
+import { dayOf } from "../format/text.ts";
 import { cleanText } from "../lesson.ts";
-import type { Place } from "../store/place.ts";
+import { bookOf, type Place } from "../store/place.ts";
 import { entriesNamed, readCheckout, readStore } from "../store/read.ts";
 import { type Update, updateStore } from "../store/update.ts";
+import { namesEntry } from "./names-entry.ts";
 import { OCCURRENCES } from "./rule.ts";
 
 const NO_STATUS = "none";
@@ -80,13 +82,20 @@ export function unpromotedFields({ block, state }: StoredEntry): Changes["fields
   return { Status, "Promoted-To": null, "Promoted-From": null };
 }
 
+/** The project rules that were promoted from this entry, whatever became of them. */
+const listOwnRules = ({ place }: Update, entry: StoredEntry) =>
+  readBook(bookOf(place)).rules.filter((rule) => rule.block === "promoted" && namesEntry(rule, entry));
+
 type Marking = Place & { ids: string[]; target?: string };
 
 /** Records that something else has put these entries' rules into `target`. Resolves to the entries changed. */
 export function markPromoted(options: Marking & { target: string }): Promise<string[]> {
   return mark(options, (update, entry, target) => {
     if (entry.state.startsWith("promoted")) return false;
-    update.edit(entry, { fields: promotedFields(entry, target) });
+    // A teammate's Ochre has only this record to find the rule by.
+    const rule = listOwnRules(update, entry).find(({ status }) => status === "active");
+    const record = rule && { "Promoted-On": dayOf(update.now), "Promoted-Rule": rule.text };
+    update.edit(entry, { fields: { ...promotedFields(entry, target), ...record } });
     update.log("promote", entry, target);
     return true;
   });
@@ -97,8 +106,12 @@ export function unmarkPromoted(options: Marking): Promise<string[]> {
   return mark(options, (update, entry, target) => {
     const field = (name: "Promoted-To" | "Promoted-From" | "Promoted-Rule") => fieldOf(entry.block, name);
     const isOther = target !== "" && field("Promoted-To") !== target;
-    if (isOther || !field("Promoted-From") || field("Promoted-Rule")) return false;
-    update.edit(entry, { fields: unpromotedFields(entry) });
+    const own = listOwnRules(update, entry);
+    const hasEnded = own.length > 0 && own.every(({ status }) => status !== "active");
+    if (isOther || !field("Promoted-From") || (field("Promoted-Rule") && !hasEnded)) return false;
+    update.edit(entry, {
+      fields: { ...unpromotedFields(entry), "Promoted-On": null, "Promoted-Rule": null },
+    });
     update.log("demote", entry, field("Promoted-To"));
     return true;
   });
