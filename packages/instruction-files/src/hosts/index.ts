@@ -1,5 +1,4 @@
 // A subpath of its own, synchronous and light, because hooks load it.
-export { isRunByAgent } from "./agent.ts";
 export { withoutFrontMatter } from "./markdown.ts";
 export { findOwnSkill } from "./own-skill.ts";
 export { chooseRuleFile, switchedOffBy } from "./rule-file.ts";
