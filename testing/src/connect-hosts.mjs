@@ -24,6 +24,9 @@ const QUIET = {
   npm_config_update_notifier: "false",
 };
 
+/** Work that pays only in a long session: Bun's optimising compiler, and opencode's index for its file picker. */
+const SHORT_LIVED = { BUN_JSC_useDFGJIT: "0", OPENCODE_DISABLE_FFF: "1" };
+
 /**
  * Points all four hosts at a fake model: writes their config files into the sandbox and returns the
  * environment to start them with. Nothing else puts the hosts on PATH, so the isolation check is here.
@@ -43,6 +46,7 @@ export function connectHosts({ env, project }, { url }) {
   return {
     ...env,
     ...QUIET,
+    ...SHORT_LIVED,
     ...sharedCaches(),
     PATH: [HOSTS_BIN, env.PATH].join(delimiter),
     SHELL: "/bin/bash",
