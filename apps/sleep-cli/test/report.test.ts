@@ -64,6 +64,7 @@ it("labels a simulated night, and does not let its page stand for another night'
   expect(read(older.staging_dir, "report.html")).not.toContain("Apply it with");
   await report(newer);
   expect(read(newer.staging_dir, "report.html")).toContain("Apply it with");
+  expect((await ochre(run)).stdout).toMatch(/as it stands: ochre sleep adopt --staging \d+/);
   for (const file of ["report.html", "report.md"])
     expect(read(older.staging_dir, file)).toMatch(
       /Night 1: 1 rule verified \(simulated\)[\s\S]*called no model/,

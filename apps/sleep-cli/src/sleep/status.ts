@@ -49,7 +49,8 @@ export async function status(flags: SleepFlags): Promise<Outcome> {
 
 function describeNight(record: NightRecord): string {
   const { night, at, status, verdict, simulated, baseline, candidate, n_tasks, backend } = record;
-  const result = { complete: verdict, budget: "stopped at the token budget", failed: "failed" }[status];
+  const outcome = verdict === "inconclusive" ? "no rule verified" : verdict;
+  const result = { complete: outcome, budget: "stopped at the token budget", failed: "failed" }[status];
   const scores = baseline === null ? "" : `, ${formatScore(baseline)} -> ${formatScore(candidate)}`;
   const use = simulated ? "" : `, ${describeUse(record)}${backend ? ` on ${backend}` : ""}`;
   return `Night ${night}  ${at.slice(0, 16)}Z  ${result}${simulated ? " (simulated)" : ""}, ${n_tasks} tasks${scores}${use}`;

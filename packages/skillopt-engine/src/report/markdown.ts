@@ -74,6 +74,9 @@ const table = (head: string[], rows: string[][]) =>
 
 export function renderMarkdown(report: StoredReport): string {
   const simulated = outline.simulatedLabel(report);
+  const adopt = simulated
+    ? "`ochre sleep adopt --staging` and the name of this folder"
+    : "`ochre sleep adopt`";
   return `${blocks(
     `# Night ${report.night}: ${outline.headline(report)}${simulated}`,
     sentence(outline.describeOutcome(report) || ""),
@@ -89,7 +92,7 @@ export function renderMarkdown(report: StoredReport): string {
     section(
       outline.diffTitle(report),
       report.diff && fenced(report.diff, "diff"),
-      report.accepted && "Apply it with `ochre sleep adopt`. `ochre sleep undo` takes it back.",
+      report.accepted && `Apply it with ${adopt}. \`ochre sleep undo\` takes it back.`,
     ),
     ...groupLessons(report.lessons).map(({ title, about, lessons, instruction }) =>
       section(title, about, ...lessons.map((each) => lesson(each, instruction))),

@@ -12,7 +12,7 @@ const RULE_GROUPS: { evidence: RuleReport["evidence"][]; title: string; about: s
   {
     evidence: ["untested"],
     title: "Untested",
-    about: "gate_mode is off, so these were accepted without a test.",
+    about: "gate_mode is off, so these were not tested.",
   },
   {
     evidence: ["suggested"],
