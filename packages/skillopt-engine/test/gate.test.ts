@@ -63,10 +63,13 @@ describe("a model whose repeats agree", () => {
   });
 
   it("shows what it saw of a rule with two moments, or none", async () => {
-    const { verdicts, replays } = await gate([rule("a", tasksOf(2, "training")), rule("b")], works);
+    const { verdicts, replays } = await gate(
+      [rule("a", tasksOf(2, "training")), rule("b", tasksOf(2, "control"))],
+      works,
+    );
     expect(verdicts).toMatchObject([
       { evidence: "suggested", seen: "fixed 2 of 2 moments", baseline: null },
-      { evidence: "suggested", seen: "not replayed" },
+      { evidence: "suggested", seen: "not replayed", reason: expect.stringContaining("no moment") },
     ]);
     expect(replays).toBe(4);
   });

@@ -10,6 +10,7 @@ import {
   isFixed,
   isHeldOut,
   isIn,
+  isMoment,
   lead,
   notIn,
   type Samples,
@@ -158,7 +159,7 @@ function confirmWinner({ test, set, policy, scored, alive }: Facts): Step {
 }
 
 function whyUnscored({ rule, pairs }: RuleTest): string {
-  if (rule.tasks.length === 0) return WHY.noMoments;
+  if (!rule.tasks.some(isMoment)) return WHY.noMoments;
   return pairs.length > 0 ? WHY.unscored : WHY.noReplays;
 }
 

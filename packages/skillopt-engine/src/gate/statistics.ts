@@ -7,8 +7,8 @@
  * - The bet on sessions is fair if a session is as likely to lose by the rule as to gain. No number of repeats takes a
  *   session past doubling the stake, so it guards against a rule that only happens to suit these tasks.
  *
- * The second is exact where repeats agree. Where a rule's effect differs by task and repeats disagree as well, neither
- * is, so `benchmarks/gate.mjs` measures the whole procedure.
+ * The proof for the second does not cover looking again while a session's repeats come in, so `benchmarks/gate.mjs`
+ * measures the whole procedure.
  */
 import { byUnit, countPairs, FIRST_BAR, gain, lead, mean, type Samples, sum } from "./samples.ts";
 

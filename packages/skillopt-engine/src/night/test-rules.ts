@@ -102,7 +102,7 @@ function replaysWithin({ caller: { spending } }: Night, calls: number, attempts:
 /** Where held-out tasks were never tried, the reason says so and names the limit. */
 function withCause(verdict: RuleVerdict, { tasks }: Candidate, limit?: string): RuleVerdict {
   const isTried = (task: Task) => verdict.ledger.tasks.some(({ id }) => id === gateIdOf(task));
-  const untried = tasks.filter((task) => task.split === "val" && !isTried(task)).length;
+  const untried = tasks.filter((task) => task.split === "val" && !task.control && !isTried(task)).length;
   if (!["suggested", "verified"].includes(verdict.evidence) || untried === 0 || !limit) return verdict;
   return { ...verdict, reason: `${verdict.reason} There was no room for ${untried} more within ${limit}.` };
 }
