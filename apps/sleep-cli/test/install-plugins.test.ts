@@ -162,8 +162,8 @@ it("leaves the modes to Caveman, if that is installed", async () => {
 });
 
 it.each([
-  ["claude-code", "claude", "2.1.99 (Claude Code)", "2.1.251 (Claude Code)"],
-  ["opencode", "opencode", "1.2.9", "1.10.0"],
+  ["claude-code", "claude", "2.1.99 (Claude Code)", "2.1.281 (Claude Code)"],
+  ["opencode", "opencode", "1.9.0", "1.18.10"],
 ])("has doctor find a %s that is too old", async (host, program, old, recent) => {
   const box = createSandbox();
   await ochre(box, ["install", host]);

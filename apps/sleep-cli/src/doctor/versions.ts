@@ -12,16 +12,16 @@ const MINIMUMS = new Map<InstallHost, { program: "claude" | "opencode"; minimum:
     "claude-code",
     {
       program: "claude",
-      minimum: "2.1.251",
-      reason: "Before it a forked session loses its terse mode, and before 2.1.139 no hook runs.",
+      minimum: "2.1.281",
+      reason: "Before it the rules in AGENTS.md may not reach the model, and before 2.1.139 no hook runs.",
     },
   ],
   [
     "opencode",
     {
       program: "opencode",
-      minimum: "1.2.10",
-      reason: "Before it Ochre cannot tell the agent's commands from yours.",
+      minimum: "1.18.3",
+      reason: "Before it some of Ochre's commands hang, or cost a model call.",
     },
   ],
 ]);
