@@ -125,6 +125,18 @@ describeHost("learnings in the real Claude Code", () => {
     ]);
   });
 
+  it("keeps an entry that the agent wrote into a worktree which is then removed", async () => {
+    const { turn, ochre, run, project } = await setUp();
+    const git = (line) => run("git", `-c user.name=test -c user.email=test@example.com ${line}`.split(" "));
+    for (const line of ["init", "commit --allow-empty -m start", "worktree add linked"]) await git(line);
+    const file_path = join(project, "linked", ".learnings", "ERRORS.md");
+    const write = { tool: "Write", input: { file_path, content: "## [ERR-20260601-001] A row is lost\n" } };
+    const calls = [write, bash("git worktree remove --force linked")];
+    expect(await turn("Note it", calls, "--allowedTools", "Write", "Bash(git worktree *)")).toEqual([]);
+    expect(existsSync(file_path)).toBe(false);
+    expect((await ochre("learn", "list")).entries).toMatchObject([{ id: "ERR-20260601-001" }]);
+  });
+
   it("gives a rule in AGENTS.md once, wherever a CLAUDE.md stops the host from reading that file", async () => {
     const { ochre, run, sent, project, home, env } = await setUp();
     const cwd = join(project, "src");

@@ -82,14 +82,31 @@ test("a file keeps its hard link and its missing final newline, and a read-only 
   expect([read(), read("AGENTS.md"), statSync(path()).nlink]).toEqual(["# Shop", "# Shop", 2]);
 });
 
-// Every write ends in a rename. The command dies just before the one that KILL_AT counts to.
-const KILLER = `const fs = require("node:fs");
-let left = Number(process.env.KILL_AT);
-for (const [owner, name] of [[fs, "rename"], [fs.promises, "rename"]]) {
-  const real = owner[name];
-  owner[name] = (...all) => (--left === 0 ? process.kill(process.pid, "SIGKILL") : real(...all));
-}
+// Every write ends in a rename. The command dies just before the one that KILL_AT counts to, or whose file it names.
+const KILLER = `const fs = require("node:fs/promises");
+const { rename } = fs;
+const at = process.env.KILL_AT;
+let count = 0;
+fs.rename = (from, to) =>
+  String(++count) === at || to.endsWith("/" + at) ? process.kill(process.pid, "SIGKILL") : rename(from, to);
 require("node:module").syncBuiltinESMExports();`;
+
+test.concurrent.each([
+  ["promote", true],
+  ["demote", false],
+])(
+  "a %s that was killed before it reached the file does so when it is run again",
+  async (action, isThere) => {
+    const repository = createRepository();
+    const { ochre, read, root, workspace } = repository;
+    const id = isThere
+      ? (await addLesson({ type: "learning", summary: TOPICS[5] }, workspace())).id
+      : await promote(repository, TOPICS[5]);
+    const env = { NODE_OPTIONS: `--require ${put(join(root, "killer.cjs"), KILLER)}`, KILL_AT: "CLAUDE.md" };
+    expect((await ochre(["learn", action, id], { env })).signal).toBe("SIGKILL");
+    expect([(await ochre(["learn", action, id])).exitCode, read().includes(TOPICS[5])]).toEqual([0, isThere]);
+  },
+);
 
 const ACTIONS = [
   "add",

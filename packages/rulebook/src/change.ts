@@ -99,6 +99,11 @@ export async function saveHandEdits(place: Place): Promise<void> {
   });
 }
 
+/** After a kill the book is ahead of the files. Call this before deciding from `readBook` that nothing is left to do. */
+export async function finishKilledChange(place: Place): Promise<void> {
+  if (readStored(place).unfinished.length > 0) await changeRules(place, () => {});
+}
+
 async function finishEdits(place: Place): Promise<StoredBook> {
   const { unfinished, ...records } = readStored(place);
   for (const path of new Set(unfinished.map(({ file }) => file)))

@@ -1,7 +1,7 @@
 export { BLOCKS } from "./blocks.ts";
 export type { Book } from "./book.ts";
 export type { FileChange } from "./bullet-edit.ts";
-export { changeRules, readBook, saveHandEdits } from "./change.ts";
+export { changeRules, finishKilledChange, readBook, saveHandEdits } from "./change.ts";
 export { readDelivery } from "./delivery.ts";
 export { findRefused, nameOfPlace } from "./duplicates.ts";
 export { RulebookError } from "./error.ts";

@@ -60,7 +60,7 @@ export function explainMissing(
     // Git can also bring a rewording, when it is committed before the book has seen it.
     const isOpen =
       fates[index] === "deleted" ||
-      (fates[index] === "wiped" && hasBlock && !rule.absence && score >= CLOSE_REWORDING);
+      (fates[index] === "wiped" && hasBlock && rule.absence !== "wiped" && score >= CLOSE_REWORDING);
     if (isOpen && !fates.includes(bullet)) fates[index] = bullet;
   }
   return fates;

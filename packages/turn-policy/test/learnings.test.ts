@@ -14,6 +14,7 @@ import {
   onPrompt,
   onRecorded,
   onSessionStart,
+  onToolDone,
   onToolFailure,
   readDiagnostics,
 } from "@ochre/turn-policy";
@@ -135,6 +136,20 @@ it("does nothing when switched off, while terse mode goes on", async () => {
   for (const { context } of [start(), say(CORRECTION)]) expect(context).toMatch(/^CAVEMAN(?!.*Ochre)/s);
   expect([await fail(), learningsInForce(host, session()), inbox()]).toEqual([{}, undefined, []]);
   expect(needsNoApproval(host, { session: session(), command: "ochre learn list" })).toBe(false);
+});
+
+it.each([
+  ["a prompt", () => say("Go on.")],
+  ["an edit", () => onToolDone(host, { session: session(), call: { tool: "Edit", input: {} } })],
+])("keeps an entry that was typed into a worktree, once %s follows", (_, event) => {
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+  const git = (line) =>
+    execFileSync("git", [...identity, ...line.split(" ")], { cwd: project, env, stdio: "pipe" });
+  for (const line of ["init", "commit --allow-empty -m start", "worktree add ../linked"]) git(line);
+  put(join(project, "../linked/.learnings/ERRORS.md"), "## [ERR-20260601-001] The export drops a row\n");
+  event();
+  git("worktree remove --force ../linked");
+  expect(listEntries({ project, env }).entries).toMatchObject([{ id: "ERR-20260601-001" }]);
 });
 
 it("tells the user alone of a broken config", () => {

@@ -1,14 +1,21 @@
-import { resolve } from "node:path";
-import { isInside } from "@ochre/instruction-files";
-import { type Book, changeRules, type NewRule, nameOfPlace, type Rule, readBook } from "@ochre/rulebook";
+import {
+  type Book,
+  changeRules,
+  finishKilledChange,
+  type NewRule,
+  nameOfPlace,
+  type Rule,
+  readBook,
+} from "@ochre/rulebook";
 import { LearningsError } from "../error.ts";
 import { fieldOf, type StoredEntry } from "../format/entry.ts";
 import { dayOf } from "../format/text.ts";
 import { bookOf, type Place } from "../store/place.ts";
 import { requireEntry } from "../store/read.ts";
 import { type Update, updateStore } from "../store/update.ts";
-import { describePromotion, holdsRule, unpromotedFields } from "./marks.ts";
+import { holdsRule, unpromotedFields } from "./marks.ts";
 import { namesEntry } from "./names-entry.ts";
+import { readPromotion } from "./records.ts";
 
 export interface Demoted {
   id: string;
@@ -26,6 +33,7 @@ export function demoteEntry(options: Place & { id: string }): Promise<Demoted> {
   return updateStore(options, async (update) => {
     const { project, store, now } = update;
     const entry = requireEntry(store, options.id);
+    await finishKilledChange(bookOf(options));
     const text = fieldOf(entry.block, "Promoted-Rule");
     const place = { ...bookOf(options), imports: recordOf(update, entry) };
     const book = readBook(place);
@@ -57,12 +65,9 @@ export function findOwnRule(book: Book, entry: StoredEntry): Rule | undefined {
 
 /** The entry's own account of its rule, for one that a teammate promoted or that is older than the book. */
 export function recordOf({ project, place }: Update, entry: StoredEntry): NewRule[] {
-  const text = fieldOf(entry.block, "Promoted-Rule");
-  const file = resolve(project, fieldOf(entry.block, "Promoted-To"));
-  if (!text || !isInside(project, file) || !/\.md$/i.test(file)) return [];
+  const record = readPromotion(project, entry);
+  if (!record) return [];
   // An entry whose rule was in force already wrote nothing.
-  const book = readBook(bookOf(place));
-  const inForce = book.findInForce(text);
-  if (inForce && inForce.rule?.block !== "promoted") return [];
-  return [{ ...describePromotion(entry, text, file), status: "active" }];
+  const inForce = readBook(bookOf(place)).findInForce(record.text);
+  return inForce && inForce.rule?.block !== "promoted" ? [] : [record];
 }

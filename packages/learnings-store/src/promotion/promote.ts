@@ -1,6 +1,13 @@
 import { join } from "node:path";
 import { chooseRuleFile, HOST_NAMES } from "@ochre/instruction-files/hosts";
-import { type Book, changeRules, nameOfPlace, type Rule, readBook } from "@ochre/rulebook";
+import {
+  type Book,
+  changeRules,
+  finishKilledChange,
+  nameOfPlace,
+  type Rule,
+  readBook,
+} from "@ochre/rulebook";
 import { LearningsError } from "../error.ts";
 import { fieldOf, type StoredEntry } from "../format/entry.ts";
 import { dayOf } from "../format/text.ts";
@@ -55,6 +62,7 @@ export async function applyPromotion(
   { kind, scores }: Pick<PromoteOptions, "kind" | "scores"> = {},
 ): Promise<Promoted> {
   const { project, place, now } = update;
+  await finishKilledChange(bookOf(place));
   const book = readBook(bookOf(place));
   const { rule, inForce } = findWordingInForce(book, entry, proposed) ?? { rule: proposed };
   const file = fileFor(place, entry, kind);

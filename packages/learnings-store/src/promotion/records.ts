@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { isInside } from "@ochre/instruction-files";
 import type { NewRule } from "@ochre/rulebook";
-import { fieldOf } from "../format/entry.ts";
+import { fieldOf, type StoredEntry } from "../format/entry.ts";
 import { readCheckout } from "../store/read.ts";
 import { describePromotion } from "./marks.ts";
 
@@ -11,10 +11,16 @@ import { describePromotion } from "./marks.ts";
  */
 export function promotedRuleRecords(project: string): NewRule[] {
   return readCheckout(project).entries.flatMap((entry): NewRule[] => {
-    const text = fieldOf(entry.block, "Promoted-Rule");
-    const file = resolve(project, fieldOf(entry.block, "Promoted-To"));
-    if (!text || entry.state !== "promoted" || !isInside(project, file) || !/\.md$/i.test(file)) return [];
+    const record = entry.state === "promoted" && readPromotion(project, entry);
     const activatedAt = fieldOf(entry.block, "Promoted-On") || undefined;
-    return [{ ...describePromotion(entry, text, file), origin: "file", status: "active", activatedAt }];
+    return record ? [{ ...record, origin: "file", activatedAt }] : [];
   });
+}
+
+/** The rule that an entry says it was promoted to, if that is in a Markdown file of the project. */
+export function readPromotion(project: string, entry: StoredEntry): NewRule | undefined {
+  const text = fieldOf(entry.block, "Promoted-Rule");
+  const file = resolve(project, fieldOf(entry.block, "Promoted-To"));
+  if (!text || !isInside(project, file) || !/\.md$/i.test(file)) return undefined;
+  return { ...describePromotion(entry, text, file), status: "active" };
 }
