@@ -3,6 +3,7 @@ import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { addLesson } from "@ochre/learnings-store";
 import { ruleId } from "@ochre/rulebook";
+import { projectStateFolder } from "@ochre/session-state";
 import { createSandbox, put, restoreRelease, sharedBundle } from "@ochre/testing";
 import { expect, test } from "vitest";
 import { withCli } from "./cli.ts";
@@ -100,6 +101,7 @@ test("deleting an entry reaches another worktree's file, and a global one reache
   await other.stage(PNPM, {}, { "report.md": `You said: ${PNPM}` });
   put(join(other.workspace().stateDir, "originals", "0.md"), PNPM);
   put(join(workspace().stateDir, "originals", "0.md"), CENTS);
+  put(join(projectStateFolder(workspace().env, other.project), "harvest-cache.json"), `0 ["${PNPM}"]`);
   for (const id of [shared, await learn(PNPM, "global")]) await run("learn", "delete", id);
   expect([holders("whole cents"), holders("with pnpm")]).toEqual(["", ""]);
 });

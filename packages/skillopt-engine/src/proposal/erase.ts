@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { InstructionFileError, readTextFile, withLock, writeTextFile } from "@ochre/instruction-files";
 import { listWorktrees } from "@ochre/instruction-files/project";
 import { occasionsOf, sha256 } from "@ochre/lesson-mining";
@@ -54,8 +54,14 @@ export function eraseFromNights(workspace: Workspace, texts: string[]): Promise<
     const folders = [...(await Promise.all(worktrees.map(listFolders))).flat(), stateDir];
     const changed: string[] = [];
     const newHashes = new Map<string, string>();
-    for (const path of (await Promise.all(folders.map(listFiles))).flat()) {
-      if (path === bookPaths(workspace).project) continue;
+    const book = bookPaths(workspace).project as string;
+    // The caches lie beside the book. The folders there hold entries, which are not the nights' to change.
+    const lists = [
+      ...folders.map((folder) => listFiles(folder)),
+      listFiles(dirname(book), { isDeep: false }),
+    ];
+    for (const path of new Set((await Promise.all(lists)).flat())) {
+      if (path === book) continue;
       const before = (await readTextFile(path).catch(() => undefined)) ?? "";
       const after = scrubFile(path, before, scrub);
       if (after === before) continue;
@@ -120,11 +126,11 @@ async function listFolders(root: string): Promise<string[]> {
   return existsSync(staging) && !(await isLinked(root, staging)) ? [...handoffs, staging] : handoffs;
 }
 
-async function listFiles(folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true });
+async function listFiles(folder: string, { isDeep = true } = {}): Promise<string[]> {
+  const entries = existsSync(folder) ? await readdir(folder, { withFileTypes: true }) : [];
   const inside = entries.map((entry) => {
     const path = join(folder, entry.name);
-    return entry.isDirectory() ? listFiles(path) : entry.isFile() ? [path] : [];
+    return entry.isDirectory() && isDeep ? listFiles(path) : entry.isFile() ? [path] : [];
   });
   return (await Promise.all(inside)).flat();
 }
