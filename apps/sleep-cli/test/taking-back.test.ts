@@ -1,5 +1,5 @@
 import { chmodSync, linkSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { loadedInstructions } from "@ochre/instruction-files/hosts";
 import { addLesson, promoteEntry } from "@ochre/learnings-store";
 import { changeRules, readBook } from "@ochre/rulebook";
@@ -49,6 +49,15 @@ test.each([
   await run("sleep", "undo");
   await run("learn", "demote", entry);
   expect(read()).toBe("# Shop\n");
+});
+
+test("a project that is a folder of its repository refuses an undo on another branch too", async () => {
+  const { at, git, project } = createRepository();
+  const { workspace } = at(dirname(put(join(project, "web", "CLAUDE.md"), "# Web\n")));
+  for (const command of ["add .", "commit -m web", "switch -c work"]) git(command);
+  await adoptProposal({ ...workspace(), only: (book) => [book.request({ text: TOPICS[0] }).id] });
+  for (const command of ["add .", "commit -m rule", "switch main"]) git(command);
+  await expect(undoAdoption(workspace())).rejects.toThrow(/the branch work has it/);
 });
 
 test("after a formatter, undo and demote remove their rules, and the entry keeps its status", async () => {

@@ -1,8 +1,7 @@
 // When a rule is missing from its file, git tells whether the user took it out or it is just not checked out.
-import { spawnSync } from "node:child_process";
 import { realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
-import { basename, join, relative, sep } from "node:path";
+import { basename, join, relative } from "node:path";
+import { locateInGit, type PathInGit } from "@ochre/instruction-files/files";
 import { listWorktrees } from "@ochre/instruction-files/project";
 import { readLeniently } from "./read-leniently.ts";
 import { type Rule, ruleKey } from "./rule.ts";
@@ -16,12 +15,14 @@ const WRITING_MS = 50;
 export class Checkouts {
   readonly #project: string;
   readonly #route: string;
+  readonly #git: PathInGit;
   #past?: [commit: string, keys: Set<string>][];
   #stored?: [name: string, keys: Set<string>][];
 
   constructor(project: string, file: string) {
     this.#project = project;
-    this.#route = relative(project, file).replaceAll(sep, "/");
+    this.#route = relative(project, file);
+    this.#git = locateInGit(project, this.#route);
   }
 
   /** Whether the current branch has had the rule in a commit, since the rule last came into force. */
@@ -36,7 +37,7 @@ export class Checkouts {
   }
 
   isTracked(): boolean {
-    return this.#lines("ls-files", "--", this.#route).length > 0;
+    return this.#lines("ls-files", "--", this.#git.route).length > 0;
   }
 
   /**
@@ -47,7 +48,8 @@ export class Checkouts {
     const stats = statSync(join(this.#project, this.#route), { throwIfNoEntry: false });
     if (!stats || (stats.birthtimeMs > 0 && stats.mtimeMs - stats.birthtimeMs > WRITING_MS)) return false;
     const real = relative(realpathSync(this.#project), realpathSync(join(this.#project, this.#route)));
-    const lists = (...command: string[]) => this.#lines(...command, "--", real).length > 0;
+    const { route } = locateInGit(this.#project, real);
+    const lists = (...command: string[]) => this.#lines(...command, "--", route).length > 0;
     return lists("ls-files") && !lists("diff-files", "--name-only");
   }
 
@@ -76,14 +78,14 @@ export class Checkouts {
   }
 
   #readHistory(from: string): [commit: string, keys: Set<string>][] {
-    const commits = this.#lines("rev-list", `--max-count=${REVISIONS}`, from, "--", this.#route);
+    const commits = this.#lines("rev-list", `--max-count=${REVISIONS}`, from, "--", this.#git.route);
     return this.#read(commits).map((keys, index) => [commits[index] as string, keys]);
   }
 
   #read(revisions: string[]): Set<string>[] {
     if (revisions.length === 0) return [];
-    const input = revisions.map((revision) => `${revision}:./${this.#route}\n`).join("");
-    const output = this.#git(["cat-file", "--batch", "--follow-symlinks"], input);
+    const input = revisions.map((revision) => `${revision}:${this.#git.route}\n`).join("");
+    const output = this.#git.ask(["cat-file", "--batch", "--follow-symlinks"], input) ?? Buffer.alloc(0);
     let offset = 0;
     return revisions.map(() => {
       const start = output.indexOf("\n", offset) + 1;
@@ -95,26 +97,13 @@ export class Checkouts {
   }
 
   #lines(...args: string[]): string[] {
-    return this.#git(args).toString().split("\n").filter(Boolean);
-  }
-
-  /** Empty outside a repository, before its first commit, and without git. */
-  #git(args: string[], input?: string): Buffer {
-    if (!gitEntry(this.#project)) return Buffer.alloc(0);
-    const { status, stdout } = spawnSync("git", ["-C", this.#project, "--literal-pathspecs", ...args], {
-      // Windows looks for a program in the working directory first.
-      cwd: homedir(),
-      input,
-      maxBuffer: Infinity,
-    });
-    return status === 0 ? stdout : Buffer.alloc(0);
+    return (this.#git.ask(args) ?? "").toString().split("\n").filter(Boolean);
   }
 }
 
-const gitEntry = (project: string) => statSync(join(project, ".git"), { throwIfNoEntry: false });
-
 /** A name for this worktree that a move of the main folder does not change. */
-export const worktreeName = (project: string) => (gitEntry(project)?.isFile() ? basename(project) : "");
+export const worktreeName = (project: string) =>
+  statSync(join(project, ".git"), { throwIfNoEntry: false })?.isFile() ? basename(project) : "";
 
 const holds = (keys: Set<string>, { text, formerTexts }: Rule) =>
   [text, ...formerTexts].some((wording) => keys.has(ruleKey(wording)));
