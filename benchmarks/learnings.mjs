@@ -85,14 +85,15 @@ try {
   console.log(
     `node -e 0: ${median(rounds.map(({ baseline }) => baseline)).toFixed(0)} ms, Node ${process.version}`,
   );
-  // A project that has rules pays for holding a new lesson against those that were refused.
+  // Once a rule has been refused, each new lesson is held against the rule book.
   const [small] = projects;
-  measure([options.ochre, "rules", "add", "Sign each tag."], { env, cwd: small });
-  const withRules = rounds.map((_, round) => {
+  for (const action of [["add", "Sign each tag."], ["undo"]])
+    measure([options.ochre, "rules", ...action], { env, cwd: small });
+  const withRefusal = rounds.map((_, round) => {
     const baseline = measure(["-e", "0"], { env }).milliseconds;
     return measureStore(small, SIZES[0], rounds.length + round).add.milliseconds / baseline;
   });
-  report("add at 1,000 entries with a rule book, times node -e 0", median(withRules), 8);
+  report("add at 1,000 entries with a refused rule, times node -e 0", median(withRefusal), 8);
   for (const name of ["add", "list", "search"]) {
     const ratios = rounds.map(({ baseline, small }) => small[name].milliseconds / baseline);
     const growth = rounds.map(({ small, large }) => large[name].milliseconds / small[name].milliseconds);

@@ -104,6 +104,14 @@ test("what may be a paraphrase of a refused lesson waits, and the recording mode
   expect((await addThrice({ summary: "Sign each tag." })).promotion.outcome).toBe("promoted");
 });
 
+test("a rule that was deleted from its file by hand is shown to the next recording too", async () => {
+  const { add, addThrice, read, write } = createUserProject();
+  await addThrice({ summary: PNPM });
+  expect((await add({ summary: "Sign each tag." })).rejected).toBeUndefined();
+  write("AGENTS.md", read("AGENTS.md").replace(`- ${PNPM}\n`, ""));
+  expect((await add({ summary: "Logs rotate daily." })).rejected).toMatchObject([{ text: PNPM }]);
+});
+
 test("a guess waits, and once it is rejected only a better fix is recalled and promoted", async () => {
   const { addThrice, place, rules, read } = createUserProject();
   const { id, promotion } = await addThrice(GUESS);

@@ -65,7 +65,7 @@ test("entries typed into worktrees outlive them, even under one ID at one path, 
   type(handwritten(FIRST, "Sign each tag."));
   remove();
   git("worktree", "add", path);
-  type(handwritten(FIRST, "Quote every path."));
+  type(handwritten(FIRST, "Quote every path.\0"));
   remove();
   expect(summaries().sort()).toEqual(["Logs rotate daily.", "Quote every path.", "Sign each tag."]);
   expect((await repairStore(place)).recovered).toEqual([FIRST, FIRST]);

@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
 import type { Scope } from "@ochre/rulebook";
-import { bookPaths } from "@ochre/rulebook/paths";
+import { mayHaveRefusals } from "@ochre/rulebook/refusals";
 import { LearningsError } from "../error.ts";
 import { type Block, readBlocks } from "../format/blocks.ts";
 import { fieldOf, type StoredEntry, toEntry, withLinks } from "../format/entry.ts";
@@ -103,7 +102,7 @@ async function append(
 async function followUp(update: Update, entry: StoredEntry, isByAgent = false): Promise<Partial<Added>> {
   const { place } = update;
   try {
-    const comparison = mayHaveRefusals(update)
+    const comparison = mayBeRefused(update)
       ? await (await import("../refusal/confirm.ts")).compareWithRefusals(update, entry, isByAgent)
       : {};
     if (comparison.refusal || comparison.resembles || !(await noteSighting(place, entry))) return comparison;
@@ -116,7 +115,7 @@ async function followUp(update: Update, entry: StoredEntry, isByAgent = false): 
   }
 }
 
-const mayHaveRefusals = ({ place, store }: Update) =>
-  Object.values(bookPaths(bookOf(place))).some((path) => path && existsSync(path)) ||
+const mayBeRefused = ({ place, store }: Update) =>
+  mayHaveRefusals(bookOf(place)) ||
   readTraces(place).length > 0 ||
   store.entries.some(({ block }) => fieldOf(block, "Demoted"));

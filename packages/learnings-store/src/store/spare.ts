@@ -34,7 +34,8 @@ function mirror(worktree: string, spare: string): void {
     mkdirSync(join(spare, FOLDER), { recursive: true, mode: 0o700 });
     writeFileSync(join(spare, FOLDER, ".gitignore"), IGNORE_ALL, { mode: 0o600 });
     const draft = join(spare, FOLDER, `draft-${process.pid}`);
-    writeFileSync(draft, readProjectFile(worktree, path).text, { mode: 0o600 });
+    // A copy that is not plain text could never be pruned or erased.
+    writeFileSync(draft, readProjectFile(worktree, path).text.replaceAll("\0", ""), { mode: 0o600 });
     utimesSync(draft, changed / 1000, changed / 1000);
     renameSync(draft, join(spare, path));
   }
