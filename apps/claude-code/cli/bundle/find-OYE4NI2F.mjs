@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a,b,c}from"./chunk-FWQ5S52F.mjs";import"./chunk-JXO7IWFX.mjs";import"./chunk-HNZUUQEO.mjs";import"./chunk-ADYBAFXU.mjs";import"./chunk-3B2IIP54.mjs";import"./chunk-6DJXQ6ER.mjs";import"./chunk-STYX3ZYX.mjs";import"./chunk-XJ3CTUYR.mjs";import"./chunk-AJOLBZNM.mjs";import"./chunk-HYIVIWGE.mjs";import"./chunk-KMOACKGQ.mjs";import"./chunk-JHMXPOJS.mjs";import"./chunk-RVQNWM4T.mjs";import"./chunk-V3JNKPKP.mjs";export{c as brief,a as list,b as search};
