@@ -15,7 +15,7 @@ const HOOKS = [
 ];
 
 /** What most calls of a hook never reach. See `src/late.ts`. */
-const LATE = ["guards", "learnings", "prompt", "start", "worktrees"];
+const LATE = ["guards", "learnings", "prompt", "run-ochre", "start", "worktrees"];
 
 /** Without this, a Node module is still loaded after the code that used it has been dropped. */
 const dropUnusedBuiltins: NonNullable<Options["esbuildPlugins"]>[number] = {

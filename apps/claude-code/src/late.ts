@@ -7,6 +7,7 @@ interface LateBundles {
   guards: typeof import("./late/guards.ts");
   learnings: typeof import("./late/learnings.ts");
   prompt: typeof import("./late/prompt.ts");
+  "run-ochre": typeof import("./late/run-ochre.ts");
   start: typeof import("./late/start.ts");
   worktrees: typeof import("./late/worktrees.ts");
 }

@@ -22,8 +22,7 @@ export const STEP = {
 export async function connect(name, respond, options = {}) {
   const box = await (name === "azure_openai" ? createAzureSandbox : createHostSandbox)(respond);
   const model = name === "azure_openai" ? "deployment" : undefined;
-  // opencode lives too briefly here to repay optimised compilation, which is a quarter of its start.
-  const env = { ...box.env, BUN_JSC_useDFGJIT: "0", ...options.env };
+  const env = { ...box.env, ...options.env };
   const settings = { model, ...options, env };
   const backend = createBackend(name, settings);
   const ask = (request = {}) => backend.complete({ ...REQUEST, ...request });

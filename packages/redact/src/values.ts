@@ -141,7 +141,8 @@ const LABELLED_HASH = /^(?:(?:[A-Za-z]+\d*|\d[\d.]{0,7})[-_:]+){2,}[\da-f]{16}/;
 /** A build cache's key: a hash with words in front, where they or the line names a system or a cache. */
 export function isCacheKey(text: string, value: Value): boolean {
   const before = lineBefore(text, value.start);
-  if (/(?:cache[ -]|restore-|\bcache (?:restored|saved|hit|miss)[a-z ]{0,20} )keys?\W+$/i.test(before)) return true;
+  if (/(?:cache[ -]|restore-|\bcache (?:restored|saved|hit|miss)[a-z ]{0,20} )keys?\W+$/i.test(before))
+    return true;
   return (
     LABELLED_HASH.test(value.text) &&
     /cache|restore|linux|macos|darwin|windows|ubuntu/i.test(before + value.text)

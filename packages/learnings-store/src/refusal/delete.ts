@@ -18,7 +18,7 @@ import { type Update, updateStore } from "../store/update.ts";
 import { eraseEchoes } from "./echoes.ts";
 import { readTraces, readTracesIn, traceOf, tracesPath } from "./traces.ts";
 
-export interface Deleted {
+interface Deleted {
   id: string;
   /** Entries that had been confirmed as repeats of it, and went with it. */
   repeats: string[];
