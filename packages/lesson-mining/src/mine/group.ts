@@ -22,6 +22,8 @@ A lesson is one of these:
 
 Each lesson must be one concrete habit or fact that an agent can act on, and that this developer would be glad to see written in the project's instructions. Do not join different wishes under a broad heading such as "be careful" or "follow conventions". Do not make a lesson of bug reports, of facts or decisions about one task or feature, of a change of mind, or of an ordinary request that merely came up twice. Where a later remark reverses an earlier one, keep the later alone. Most remarks belong to no lesson: leave those out. A remark goes into one lesson at most.
 
+A go-ahead is no lesson, however often it is given. A developer who says when to commit, push, open a pull request, merge, release, deploy or delete is keeping that decision for themselves. Make it a lesson that the agent should take such a step unasked only if their own words allow that, or complain of having to ask. How they want the step done can still be a lesson.
+
 Each lesson becomes a rule of its own, so no two may overlap. Before you answer, compare them with each other and with the known lessons. A habit, the ban on its opposite and an exception to it are one lesson, and so are two wishes that the same action would satisfy.
 
 For each lesson, give:
