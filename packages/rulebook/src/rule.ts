@@ -23,6 +23,7 @@ export interface Rule {
   evidence: Evidence | "untested" | "simulated" | "recurrence" | "none";
   /** The evidence in words. */
   seen: string;
+  /** The user's own words, the most telling first. */
   quotes: { at: string; text: string }[];
   example?: { then: string; without: string; with: string };
   /** Its lesson in the bank, and the entries in `.learnings/` that it was drawn from. */

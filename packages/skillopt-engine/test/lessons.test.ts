@@ -49,6 +49,24 @@ it("turns a repeated correction into a verified rule, worded and tested on diffe
   expect(readFileSync(memory, "utf8")).toContain(`- ${PNPM}`);
 });
 
+it("reports the quotation that the model found clearest first, and the call behind a long preamble", async () => {
+  const { night, record } = createHistoryNights();
+  const [request, look, ...rest] = installing("zod", "No, use pnpm here.");
+  record("first", [request, look, { text: "Let me think this through. ".repeat(30) }, ...rest]);
+  record("second", installing("pino", "This repo is on pnpm, so never run npm."));
+  record("third", installing("ky", "pnpm!"));
+  const study = () => ({ occasions: [{ n: 1, step: 3 }], rubric: "The right package manager is used." });
+  const group = () => ({ lessons: [{ wish: "Use pnpm.", remarks: [2, 1, 3] }] });
+  const [{ quotes, tasks }] = (await night({ backend: miner({ group, study }) })).report.rules;
+  expect(quotes.map(({ text }) => text)).toEqual([
+    "This repo is on pnpm, so never run npm.",
+    "No, use pnpm here.",
+    "pnpm!",
+  ]);
+  const { recorded } = tasks.find(({ correction }) => correction === "No, use pnpm here.");
+  expect(recorded).toMatch(/^Said: Let me think.{0,100}\nBash: npm install zod/);
+});
+
 describe("a single remark", () => {
   it("waits in the bank, and a repeat completes it weeks after its transcript was deleted", async () => {
     const { night, record, passDays } = createHistoryNights();

@@ -105,7 +105,7 @@ export function explain(rule: ListedRule, others: ListedRule[], project: string)
     rule;
   const opposite = others.find((other) => other.id === contradicts && other.status === "active");
   const refused = others.find((other) => other.id === rule.resembles && other.status === "rejected");
-  const earlier = quotes.length - MAX_QUOTES;
+  const more = quotes.length - MAX_QUOTES;
   const isPending = status === "pending";
   const sections: Section[] = [
     ["Status", status === "rejected" ? [endingOf(rule)] : isPending ? [] : [status]],
@@ -121,8 +121,8 @@ export function explain(rule: ListedRule, others: ListedRule[], project: string)
     [
       "You said",
       [
-        ...quotes.slice(-MAX_QUOTES).map(({ at, text }) => `${at.slice(0, 10)}  "${excerpt(text)}"`.trim()),
-        ...(earlier > 0 ? [`and ${earlier} more`] : []),
+        ...quotes.slice(0, MAX_QUOTES).map(({ at, text }) => `${at.slice(0, 10)}  "${excerpt(text)}"`.trim()),
+        ...(more > 0 ? [`and ${more} more`] : []),
       ],
     ],
     ["Origin", [originOf(rule)]],

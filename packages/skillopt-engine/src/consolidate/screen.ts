@@ -53,7 +53,7 @@ function describe({ edit, tasks, quotes }: Candidate, index: number): string {
     rule: edit.content,
     replaces: edit.anchor || undefined,
     examples: (quotes.length > 0
-      ? quotes.slice(-3).map(({ text }) => text)
+      ? quotes.slice(0, 3).map(({ text }) => text)
       : examples.map(({ intent }) => intent)
     ).map((text) => abridgeLine(text, 200)),
     checks: checks.size > 0 ? [...checks] : undefined,

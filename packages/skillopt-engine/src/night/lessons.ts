@@ -7,6 +7,7 @@ import {
   momentsOf,
   occasionsOf,
   projectsOf,
+  type Remark,
   rankLessons,
 } from "@ochre/lesson-mining";
 import type { Candidate } from "../consolidate/candidate.ts";
@@ -17,10 +18,13 @@ import { toGateRule } from "./gate-rules.ts";
 import { LESSONS_PER_NIGHT } from "./limits.ts";
 import type { Night } from "./open.ts";
 
+/** The clearest come first, since a report shows only a few, and the latest are often mere reminders. */
 export const quotesOf = (bank: Bank, lesson: Lesson): Quote[] =>
   occasionsOf(bank, lesson)
-    .map(({ at, quote }) => ({ at, text: quote }))
-    .sort((one, other) => one.at.localeCompare(other.at));
+    .sort(clearestFirst)
+    .map(({ at, quote }) => ({ at, text: quote }));
+
+export const clearestFirst = (one: Remark, other: Remark) => (one.rank ?? 0) - (other.rank ?? 0);
 
 export const ruleFor = ({ rules, experience }: Night, lesson: Lesson) =>
   rules.find((rule) => rule.lesson === lesson.id) ??

@@ -1,10 +1,19 @@
 // What the report says of each rule and each lesson.
-import { abridge, countSessions, momentsOf, occasionsOf, rankLessons } from "@ochre/lesson-mining";
+import {
+  abridge,
+  abridgeLine,
+  countSessions,
+  isCall,
+  isMoment,
+  momentsOf,
+  occasionsOf,
+  rankLessons,
+} from "@ochre/lesson-mining";
 import { redactDeep } from "@ochre/redact";
 import { idOf } from "../consolidate/candidate.ts";
 import type { RuleVerdict } from "../gate/run-gate.ts";
 import { mean } from "../gate/samples.ts";
-import { describeAttempt } from "../replay/replayer.ts";
+import { type Attempt, describeAttempt } from "../replay/replayer.ts";
 import type { LessonReport, RuleReport, TaskComparison } from "../report/report.ts";
 import type { Drafts } from "./drafts.ts";
 import { gateIdOf } from "./gate-rules.ts";
@@ -12,6 +21,16 @@ import { quotesOf } from "./lessons.ts";
 import type { Tested } from "./test-rules.ts";
 
 const SHOWN = 4000;
+const COMMENTARY_SHOWN = 100;
+
+/** What the agent says before a call is cut short, so that the call itself fits in a table's cell. */
+function describeBriefly({ task, steps }: Pick<Attempt, "task" | "steps">): string {
+  const lastCall = steps.findLastIndex(isCall);
+  const brief = steps.map((step, index) =>
+    "text" in step && index < lastCall ? { text: abridgeLine(step.text, COMMENTARY_SHOWN) } : step,
+  );
+  return describeAttempt({ task, steps: isMoment(task) ? brief : steps });
+}
 
 export function reportRule(tested: Tested): RuleReport {
   const { candidate, verdict } = tested;
@@ -42,7 +61,7 @@ function compareTask(
   if (!task) return [];
   const first = (withRule: boolean) => {
     const attempt = attempts.find((each) => each.task.id === task.id && each.withRule === withRule);
-    return attempt ? abridge(describeAttempt(attempt), SHOWN) : "(Replayed on an earlier night.)";
+    return attempt ? abridge(describeBriefly(attempt), SHOWN) : "(Replayed on an earlier night.)";
   };
   const [baseline, withRule] = [mean(samples.without), mean(samples.with)];
   const isSame = Math.abs(withRule - baseline) < 1e-9;
@@ -53,7 +72,7 @@ function compareTask(
       tags: task.tags,
       role: samples.role,
       recorded: abridge(
-        task.mistake ? describeAttempt({ task, steps: task.mistake }) : task.attempted_solution,
+        task.mistake ? describeBriefly({ task, steps: task.mistake }) : task.attempted_solution,
         SHOWN,
       ),
       correction: task.corrections.join("\n"),

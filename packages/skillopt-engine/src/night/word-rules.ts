@@ -2,7 +2,7 @@ import { abridge, type Bank, type Lesson, occasionsOf } from "@ochre/lesson-mini
 import { reflect } from "../consolidate/reflect.ts";
 import { creditEntries, offerForSessions } from "../learnings/offered.ts";
 import { rejectedEarlier, review, surroundingsOf } from "./drafts.ts";
-import { toCandidate } from "./lessons.ts";
+import { clearestFirst, toCandidate } from "./lessons.ts";
 import type { Night } from "./open.ts";
 import { makeRoom } from "./upkeep/make-room.ts";
 
@@ -19,7 +19,7 @@ export async function wordRules(night: Night, bank: Bank, lessons: Lesson[]) {
   const training = unworded.map((lesson) =>
     occasionsOf(bank, lesson)
       .filter(({ family }) => bank.sides[family] === "train")
-      .sort((one, other) => (one.rank ?? 0) - (other.rank ?? 0))
+      .sort(clearestFirst)
       .slice(0, OCCASIONS_SHOWN),
   );
   const learnings = offerForSessions(

@@ -67,7 +67,7 @@ const quotes = (said: Quote[]) =>
   said.length > 0 &&
   blocks(
     `**What you said**${said.length > SHOWN_QUOTES ? ` (${SHOWN_QUOTES} of ${said.length} times)` : ""}`,
-    bullets(said.slice(-SHOWN_QUOTES).map((quote) => inline(describeQuote(quote)))),
+    bullets(said.slice(0, SHOWN_QUOTES).map((quote) => inline(describeQuote(quote)))),
   );
 const table = (head: string[], rows: string[][]) =>
   [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");

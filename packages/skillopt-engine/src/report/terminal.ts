@@ -51,7 +51,7 @@ const WAITING_LENGTH = 110;
 const indent = (lines: (string | false | undefined)[]) => lines.flatMap((line) => (line ? `  ${line}` : []));
 
 function quoted(quotes: Quote[], shown: number): string[] {
-  const lines = quotes.slice(-shown).map((quote) => `You said, ${describeQuote(quote)}`);
+  const lines = quotes.slice(0, shown).map((quote) => `You said, ${describeQuote(quote)}`);
   const more = quotes.length - shown;
   return more > 0 ? lines.with(-1, `${lines.at(-1)} (and ${more} more)`) : lines;
 }

@@ -5,7 +5,7 @@ import { describeGuardTest, type Guard, type Recording, testGuard } from "@ochre
 import { count, oneLine, shorten } from "../../report/wording.ts";
 import type { Night } from "../open.ts";
 import type { Suggestion } from "./suggestion.ts";
-import { readSteps, remarksOn, sessionsFor } from "./watched.ts";
+import { latestQuotes, readSteps, remarksOn, sessionsFor } from "./watched.ts";
 
 const MAX_SESSIONS = 200;
 const EXAMPLES = 3;
@@ -56,7 +56,7 @@ export async function suggestGuards(night: Night, bank: Bank, wanted: Unheeded[]
         // It was tested on this project's calls alone.
         scope: scope === "global" ? "personal" : scope,
         lesson: lessons[0],
-        quotes: remarks.map(({ at, quote }) => ({ at, text: quote })),
+        quotes: latestQuotes(remarks),
       },
     });
   }

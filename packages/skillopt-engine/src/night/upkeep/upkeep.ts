@@ -15,7 +15,7 @@ import { findMissing } from "./missing.ts";
 import { tryWithoutRule } from "./needed.ts";
 import { whyStale } from "./stale.ts";
 import { replacing, type Suggestion } from "./suggestion.ts";
-import { lessonsOf, remarksOn, sessionsFor, startOf, type Watched } from "./watched.ts";
+import { latestQuotes, lessonsOf, remarksOn, sessionsFor, startOf, type Watched } from "./watched.ts";
 
 type Mined = NonNullable<Drafts["mined"]>;
 type Counted = Watched & { holding: Holding; missing: string[] };
@@ -110,7 +110,7 @@ function suggestRewording({ bank, survey }: Mined, counted: Counted): Suggestion
   const { rule, holding } = counted;
   const found = survey.comparisons.find((each) => each.rule.rule === rule);
   if (found?.kind !== "reworded" || objectionTo(found.text, [])) return undefined;
-  const quotes = remarksOn(bank, lessonsOf(counted)).map(({ at, quote }) => ({ at, text: quote }));
+  const quotes = latestQuotes(remarksOn(bank, lessonsOf(counted)));
   const reason = describeRelapse(holding);
   return replacing(rule, found.text, { kind: "reword", reason, quotes, lesson: lessonOf(rule) });
 }

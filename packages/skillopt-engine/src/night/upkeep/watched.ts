@@ -88,3 +88,7 @@ export async function readSteps({ options: { input } }: Night, session: ReadSess
   const end = steps?.findIndex((step) => "user" in step && step.at > session.endedAt) ?? -1;
   return end < 0 ? steps : steps?.slice(0, end);
 }
+
+/** The latest come first, since they are the ones that show that a rule has not held. */
+export const latestQuotes = (remarks: Remark[]) =>
+  remarks.map(({ at, quote }) => ({ at, text: quote })).reverse();
