@@ -8,7 +8,7 @@ import { cleanText, type Lesson, redactFor } from "./lesson.ts";
 import { rememberAuthorship } from "./promotion/authorship.ts";
 import { findOwnRule } from "./promotion/demote.ts";
 import { findWaiting } from "./promotion/promote.ts";
-import { reviseRule } from "./promotion/revise.ts";
+import { saveWithRule } from "./promotion/revise.ts";
 import { bookOf, type Place } from "./store/place.ts";
 import { listCopies, requireEntry } from "./store/read.ts";
 import { Update, updateStore } from "./store/update.ts";
@@ -66,11 +66,9 @@ function planChanges(entry: StoredEntry, options: EditOptions, scope: Scope): Ch
 
 async function rewrite(update: Update, entry: StoredEntry, changes: Changes) {
   const { summary = "", command = "", fix = "", rule = "" } = changes.replace ?? {};
-  update.edit(entry, changes);
   update.log("edit", { ...entry, summary: summary || entry.summary });
-  await update.save();
   await rememberAuthorship(update.place.stateFolder, [summary, command, fix, rule]);
-  return reviseRule(update, entry);
+  return saveWithRule(update, entry, changes);
 }
 
 async function move(update: Update, entry: StoredEntry, scope: Scope): Promise<void> {

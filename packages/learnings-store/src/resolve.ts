@@ -3,7 +3,7 @@ import { dayOf, oneLine } from "./format/text.ts";
 import { cleanText } from "./lesson.ts";
 import { rememberAuthorship } from "./promotion/authorship.ts";
 import { type Occasion, promoteIfDue } from "./promotion/automatic.ts";
-import { reviseRule } from "./promotion/revise.ts";
+import { saveWithRule } from "./promotion/revise.ts";
 import { requireEntry } from "./store/read.ts";
 import { updateStore } from "./store/update.ts";
 
@@ -17,15 +17,12 @@ export async function resolveEntry(options: Occasion & { id: string; fix?: strin
     // A promoted entry stays promoted, and is resolved once it is demoted.
     const field = isPromoted ? "Promoted-From" : "Status";
     const changed = isNewFix || !isResolved(entry);
-    if (changed) {
-      const Resolution = isNewFix && entry.fix ? fix : undefined;
-      const fields = { [field]: "resolved", Resolved: dayOf(update.now), Resolution };
-      update.edit(entry, { fields, fill: { fix: entry.fix ? undefined : fix } });
-      update.log("resolve", { ...entry, summary: fix || entry.summary });
-      await update.save();
-    }
+    const Resolution = isNewFix && entry.fix ? fix : undefined;
+    const fields = { [field]: "resolved", Resolved: dayOf(update.now), Resolution };
+    const changes = { fields, fill: { fix: entry.fix ? undefined : fix } };
+    if (changed) update.log("resolve", { ...entry, summary: fix || entry.summary });
+    const revised = changed ? await saveWithRule(update, entry, changes) : undefined;
     await rememberAuthorship(update.place.stateFolder, [fix]);
-    const revised = isNewFix ? await reviseRule(update, entry) : undefined;
     // A fix that works may be all that an entry with enough occurrences was waiting for.
     const promotion = await promoteIfDue(update, entry, options, [fix]);
     const hasRule = promotion !== undefined && promotion.outcome !== "held";

@@ -15,7 +15,7 @@ import { recallFix } from "@ochre/learnings-store/recall";
 import { changeRules } from "@ochre/rulebook";
 import { projectStateFolder } from "@ochre/session-state";
 import { expect, test } from "vitest";
-import { createUserProject, FIRST, handwritten, LEARNINGS } from "./project.ts";
+import { createUserProject, ERRORS, FIRST, handwritten, LEARNINGS } from "./project.ts";
 
 const PNPM = "Use pnpm instead of npm to install packages in this repository.";
 const REWORDED = "This repository installs packages with pnpm instead of npm.";
@@ -155,11 +155,23 @@ test("with nobody watching a rule stays pending, and one that the user then rewo
 });
 
 test("an edit reaches the entry, its title and its rule", async () => {
-  const { addThrice, place, list, read } = createUserProject();
+  const { addThrice, place, list, read, write } = createUserProject();
   const { id } = await addThrice({ ...GUESS, command: "", details: "one\ntwo\nthree" });
   await resolveEntry({ ...place, id, fix: "Migrate." });
   const texts = { summary: "The schema is empty", fix: "Run make db.", details: "", context: "In CI." };
-  await editEntry({ ...place, id, ...texts, priority: "low" });
+  const edit = () => editEntry({ ...place, id, ...texts, priority: "low" });
+  const [entries, tools] = [read(ERRORS), read("TOOLS.md")];
+  // It stops before the rule is written,
+  write("TOOLS.md", tools.replace("<!-- OCHRE:PROMOTED END -->", ""));
+  await expect(edit()).rejects.toThrow("never ends");
+  expect(read(ERRORS)).toBe(entries);
+  write("TOOLS.md", tools);
+  // and then between the rule and the entry.
+  await edit();
+  const finished = read(ERRORS);
+  write(ERRORS, entries);
+  await edit();
+  expect(read(ERRORS)).toBe(finished);
   expect(list()).toMatchObject([
     { ...texts, title: texts.summary, output, priority: "low", status: "promoted" },
   ]);

@@ -1,45 +1,56 @@
 import { isSameRule } from "@ochre/instruction-files";
-import { changeRules, nameOfPlace, readBook } from "@ochre/rulebook";
+import { type Book, changeRules, nameOfPlace, readBook } from "@ochre/rulebook";
+import type { Changes } from "../format/edit.ts";
 import { fieldOf, type StoredEntry } from "../format/entry.ts";
 import { bookOf } from "../store/place.ts";
-import { requireEntry } from "../store/read.ts";
-import { Update } from "../store/update.ts";
+import type { Update } from "../store/update.ts";
 import { findOwnRule } from "./demote.ts";
 import { holdsRule } from "./marks.ts";
 import { findWaiting } from "./promote.ts";
 import { listWordings } from "./rule.ts";
 
 /**
- * Carries an entry's new texts into the active or pending rule that was made from its old ones. A rule that someone
- * has worded otherwise stays, unless the entry's own rule is what changed. So does one that another entry shares.
- * `saved` has been written, and `before` is the entry as it was until then.
+ * Saves changes to an entry, and carries them into the active or pending rule that was made from its old texts. The
+ * rule is written first. After a kill the entry therefore has its old texts, and the same change finishes the work.
  */
-export async function reviseRule(saved: Update, before: StoredEntry) {
-  const update = new Update(saved.place);
-  const entry = requireEntry(update.store, before.ref);
+export async function saveWithRule(update: Update, entry: StoredEntry, changes: Changes) {
   const place = bookOf(update.place);
-  const book = readBook(place);
-  const own = findOwnRule(book, entry) ?? findWaiting(book, entry, "");
-  if (!own) return undefined;
-  const isMade = listWordings(before).some((wording) => isSameRule(wording, own.text));
-  const wordings = listWordings(entry);
-  const [rule] = wordings;
-  const isCurrent = wordings.some((wording) => isSameRule(wording, own.text));
-  const isShared = update.store.entries.some((other) => other !== entry && holdsRule(other, own.text));
-  if (!rule || isCurrent || isShared || !(isMade || entry.rule !== before.rule)) return undefined;
-  const target = nameOfPlace(update.project, own.file);
-  if (fieldOf(entry.block, "Promoted-Rule")) {
-    update.edit(entry, { fields: { "Promoted-Rule": rule } });
-    update.log("promote", { ...entry, summary: rule }, target);
+  const revision = planRevision(update, readBook(place), entry, changes);
+  if (!revision) {
+    update.edit(entry, changes);
+    await update.save();
+    return undefined;
   }
-  const { status, evidence, seen } = own;
+  const { id, status, evidence, seen, file, rule } = revision;
+  const target = nameOfPlace(update.project, file);
+  const isRecorded = fieldOf(entry.block, "Promoted-Rule") !== "";
+  update.edit(entry, {
+    ...changes,
+    fields: { ...changes.fields, "Promoted-Rule": isRecorded ? rule : undefined },
+  });
+  if (isRecorded) update.log("promote", { ...entry, summary: rule }, target);
   await update.save(() =>
     changeRules(place, (book) => {
-      book.edit(own.id, rule);
+      book.edit(id, rule);
       // A pending rule waits for the same reason as before.
-      if (status === "pending" && evidence === "recurrence")
-        book.judge(own.id, { text: rule, evidence, seen });
+      if (status === "pending" && evidence === "recurrence") book.judge(id, { text: rule, evidence, seen });
     }),
   );
   return status === "active" ? { rule, target } : undefined;
+}
+
+/**
+ * The entry's rule, with its new wording in `rule`. One that someone has worded otherwise stays, unless the entry's
+ * own rule is what changed. So does one that another entry shares.
+ */
+function planRevision(update: Update, book: Book, before: StoredEntry, changes: Changes) {
+  const own = findOwnRule(book, before) ?? findWaiting(book, before, "");
+  if (!own || update.store.entries.some((other) => other !== before && holdsRule(other, own.text)))
+    return undefined;
+  const after = update.preview(before, changes);
+  const fits = (entry: StoredEntry) => listWordings(entry).some((wording) => isSameRule(wording, own.text));
+  // A rule that fits only the new texts was written by a run that was killed.
+  if (fits(after)) return fits(before) ? undefined : { ...own, rule: own.text };
+  const [rule] = listWordings(after);
+  return rule && (fits(before) || after.rule !== before.rule) ? { ...own, rule } : undefined;
 }

@@ -1,5 +1,6 @@
 import type { Scope } from "@ochre/rulebook";
 import { isReadOnly, LearningsError } from "../error.ts";
+import { readBlocks } from "../format/blocks.ts";
 import { addRows, type LogRow, withoutRows } from "../format/changelog.ts";
 import { applySplices, type Changes, planEdit, type Splice } from "../format/edit.ts";
 import type { Entry, StoredEntry } from "../format/entry.ts";
@@ -14,7 +15,7 @@ import { withStoreLock } from "./lock.ts";
 import { isPrivate, type Place, type Root, stateFolderOf } from "./place.ts";
 import { chooseGap, chooseOffset, idsIn } from "./position.ts";
 import { pruneSpareCopies } from "./prune.ts";
-import { type EntryFile, readChangelog, readStore, type Store } from "./read.ts";
+import { type EntryFile, entriesIn, readChangelog, readStore, type Store } from "./read.ts";
 import { keepSpareCopies } from "./spare.ts";
 import { type Write, writeFiles } from "./write.ts";
 
@@ -67,8 +68,22 @@ export class Update {
 
   /** At most once for each entry. */
   edit(entry: StoredEntry, changes: Changes): void {
+    this.#splice(this.fileOf(entry), this.#plan(entry, changes));
+  }
+
+  /** The entry as it would be read after these changes. */
+  preview(entry: StoredEntry, changes: Changes): StoredEntry {
     const file = this.fileOf(entry);
-    this.#splice(file, planEdit(entry, changes, endingOf(file.text), languageOf([file]) ?? "en"));
+    const index = file.blocks.filter(({ id }) => id).indexOf(entry.block);
+    const { blocks } = readBlocks(applySplices(file.text, this.#plan(entry, changes)));
+    const after = entriesIn({ ...file, blocks })[index] as StoredEntry;
+    // Its fix may be known only from another worktree.
+    return changes.replace?.fix === undefined ? { ...after, fix: after.fix || entry.fix } : after;
+  }
+
+  #plan(entry: StoredEntry, changes: Changes): Splice[] {
+    const file = this.fileOf(entry);
+    return planEdit(entry, changes, endingOf(file.text), languageOf([file]) ?? "en");
   }
 
   /** Takes an entry and its log rows out. */
