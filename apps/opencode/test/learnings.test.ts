@@ -129,6 +129,20 @@ describeHost("learnings in the real opencode", () => {
         text,
       ]),
     );
+
+    for (const command of ["ochre learn edit A --rule B", "ochre learn allow A", "ochre rules undo"]) {
+      const seen = events.length;
+      rig.box.model.respond = calling("Overrule", bash(command));
+      const other = await rig.server.open(project);
+      const stopped = other.say("Overrule me");
+      const { properties } = await vi.waitUntil(
+        () => events.slice(seen).find(({ type }) => type === "permission.asked"),
+        30_000,
+      );
+      expect(properties.patterns).toEqual([command]);
+      await other.post(`permissions/${properties.id}`, { response: "reject" });
+      await stopped;
+    }
   });
 
   it("promotes a personal lesson with a toast, and leaves a subagent's promotion pending", async () => {
