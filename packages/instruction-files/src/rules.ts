@@ -6,6 +6,8 @@ import { comparable, joinLines, toRule } from "./rule-text.ts";
 export interface RuleBlock extends BlockMarkers {
   /** What a new block opens with, such as a heading and a notice. */
   preamble: string;
+  /** A line that older blocks have in their preamble. It goes with the block too. */
+  formerNotice?: string;
 }
 
 interface Bullet {
@@ -45,7 +47,9 @@ export function writeRules(text: string, block: RuleBlock, rules: string[]): str
   }
   const edited = spliceBullets(text, bullets, wanted, bullets.at(-1)?.end ?? found.closing.start);
   const body = findBlock(edited, block)?.body ?? [];
-  return holdsOnly(block.preamble, body) ? removeBlock(edited, block) : edited;
+  return holdsOnly(`${block.preamble}\n${block.formerNotice ?? ""}`, body)
+    ? removeBlock(edited, block)
+    : edited;
 }
 
 function holdsOnly(preamble: string, body: Line[]): boolean {

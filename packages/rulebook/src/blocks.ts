@@ -5,8 +5,8 @@ export const BLOCKS = {
   learned: {
     start: "<!-- SKILLOPT-SLEEP:LEARNED START -->",
     end: "<!-- SKILLOPT-SLEEP:LEARNED END -->",
-    preamble:
-      "## Learned preferences & procedures\n\n_Rules from earlier sessions, added by `ochre sleep adopt`. You can edit them._",
+    preamble: "## Learned preferences & procedures\n\n_Ochre keeps these rules. You can edit them._",
+    formerNotice: "_Rules from earlier sessions, added by `ochre sleep adopt`. You can edit them._",
   },
   promoted: {
     start: "<!-- OCHRE:PROMOTED START -->",
