@@ -31,7 +31,11 @@ it("adds, lists, pauses and removes a guard, and shows a broken file", async () 
   expect(isStopped()).toBe(false);
   await ochre(["guard", "resume"]);
   expect(isStopped()).toBe(true);
-  await ochre(["guard", "remove", id]);
+  const own = await json(["guard", "add", "--command", "pip", "--message", "Use uv.", "--scope", "personal"]);
+  expect((await ochre(["guard", "list"])).stdout).toMatch(
+    new RegExp(`For ${id}:\\n.*\\n  In Codex[^]*For ${own.id}:[^]*Codex.* misses this guard`),
+  );
+  for (const each of [id, own.id]) await ochre(["guard", "remove", each]);
   expect(isStopped()).toBe(false);
 
   await ochre(["guard", "add", ...FORCE]);
@@ -55,6 +59,10 @@ it("takes back whatever was last put in force, and counts a guard's tokens where
   expect(each).toHaveLength(2);
   expect(total).toBe(each[0] + each[1]);
 
+  const changed = await json(["guard", "add", ...FORCE.slice(0, 2), "--except=-n", "--scope", "personal"]);
+  expect(changed).toMatchObject({ id: guard.id, except: "-n", message: guard.message });
+  expect(await undo()).toContain("as it was before that change");
+  expect((await json(["guard", "list"])).guards).toMatchObject([{ text: guard.text, scope: "project" }]);
   expect(await undo()).toContain(`Took back ${guard.id}:\n  This guard is off: "${guard.text}"`);
   expect((await json(["guard", "list"])).guards).toEqual([]);
   await ochre(["rules", "accept", guard.id]);

@@ -33,6 +33,9 @@ test("a rule is shown, accepted, edited, removed and restored, in one book with 
     evidence: "none",
   });
   expect(read()).toContain("- Use pnpm for every install.\n");
+  expect(read()).not.toContain("sleep adopt");
+  expect(await run("rules", "reject", id)).toMatchObject({ exitCode: 2, error: "usage" });
+  expect(read()).toContain("pnpm");
   await run("rules", "remove", id);
   expect(read()).toBe("# Shop\n");
 
@@ -79,7 +82,8 @@ test("private rules stay out of git, and one that two projects have is offered a
   await shop.run("rules", "add", CENTS, "--scope", "personal");
   const id = await shop.stage(LINT);
   expect(await shop.text("review")).toMatch(/Also in +blog, so you may want it global/);
-  await shop.run("rules", "accept", id, "--scope", "global");
+  const accepted = await shop.text("rules", "accept", id, "--scope", "global");
+  for (const folder of [shop.env.CODEX_HOME, shop.env.COPILOT_HOME]) expect(accepted).toContain(folder);
   expect(shop.git("status --porcelain")).toBe("");
 
   // The other project has the same rule under the same ID, and neither gets it twice nor drops the global one.

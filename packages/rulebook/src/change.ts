@@ -104,6 +104,11 @@ export async function finishKilledChange(place: Place): Promise<void> {
   if (readStored(place).unfinished.length > 0) await changeRules(place, () => {});
 }
 
+/** Takes the copies for Codex and Copilot out. The rules stay in the book, and its next change copies them again. */
+export async function removeCopies(place: Place): Promise<void> {
+  for (const copy of await planCopies(place, [])) await writeCopy(copy);
+}
+
 async function finishEdits(place: Place): Promise<StoredBook> {
   const { unfinished, ...records } = readStored(place);
   for (const path of new Set(unfinished.map(({ file }) => file)))

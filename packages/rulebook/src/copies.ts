@@ -10,7 +10,7 @@ import {
   removeBlock,
   writeRules,
 } from "@ochre/instruction-files";
-import { type HostName, userFolders } from "@ochre/instruction-files/hosts";
+import { type HostName, hostTitle, userFolders } from "@ochre/instruction-files/hosts";
 import { foldersUpFrom, listWorktrees } from "@ochre/instruction-files/project";
 import type { FileChange } from "./bullet-edit.ts";
 import { Checkouts } from "./checkouts.ts";
@@ -31,6 +31,29 @@ const IGNORE_ALL = "*\n";
 export const takesCopies = (host: HostName, scope: Scope) =>
   (host === "copilot" && scope !== "project") || (host === "codex" && scope === "global");
 
+const globalFolder = (copilot: string) => join(copilot, "instructions", "ochre");
+const personalFolder = (worktree: string) => join(worktree, ".github", "instructions", "ochre-personal");
+const codexFiles = (codex: string) => [join(codex, "AGENTS.override.md"), join(codex, "AGENTS.md")] as const;
+
+/** The files that hold a copy now. */
+export function listCopies({ project, env = {} }: Place): { host: HostName; scope: Scope; path: string }[] {
+  const folders = userFolders(env);
+  if (!folders) return [];
+  const forCopilot = (scope: Scope, folder: string) =>
+    ({ host: "copilot", scope, path: join(folder, COPILOT_FILE) }) as const;
+  return [
+    ...codexFiles(folders.codex).map((path) => ({ host: "codex", scope: "global", path }) as const),
+    forCopilot("global", globalFolder(folders.copilot)),
+    ...listWorktrees(project).map((worktree) => forCopilot("personal", personalFolder(worktree))),
+  ].filter(({ path }) => hasCopy(path));
+}
+
+/** A sentence for each file that holds a copy of one of these rules. */
+export const describeCopies = (place: Place, rules: Pick<Rule, "scope" | "status">[]) =>
+  listCopies(place)
+    .filter(({ scope }) => rules.some((rule) => rule.status === "active" && rule.scope === scope))
+    .map(({ host, scope, path }) => `Your ${scope} rules are copied for ${hostTitle(host)} to ${path}`);
+
 /** The changes that bring the copies up to date, for each of the two hosts that has left its folder. */
 export async function planCopies({ project, env = {} }: Place, rules: Rule[]): Promise<FileChange[]> {
   const folders = userFolders(env);
@@ -43,10 +66,10 @@ export async function planCopies({ project, env = {} }: Place, rules: Rule[]): P
     existsSync(folder) ? active.filter((rule) => rule.scope === scope).map(({ text }) => text) : [];
   const plans = [
     ...(await planForCodex(folders.codex, textsOf("global", folders.codex))),
-    await planHidden(join(folders.copilot, "instructions", "ochre"), textsOf("global", folders.copilot)),
+    await planHidden(globalFolder(folders.copilot), textsOf("global", folders.copilot)),
   ];
   for (const worktree of listWorktrees(project)) {
-    const folder = join(worktree, ".github", "instructions", "ochre-personal");
+    const folder = personalFolder(worktree);
     const texts = textsOf("personal", folders.copilot);
     // Git's ignore rules do not hold for a file that someone has committed.
     const isTracked = texts.length > 0 && new Checkouts(worktree, folder).isTracked();
@@ -64,7 +87,7 @@ export function foldersOfCopy(path: string): string[] {
 
 /** Codex reads the first of the user's two files that has text. Where dotfiles are in git, it gets no copy. */
 async function planForCodex(folder: string, texts: string[]): Promise<FileChange[][]> {
-  const [override, usual] = [join(folder, "AGENTS.override.md"), join(folder, "AGENTS.md")];
+  const [override, usual] = codexFiles(folder);
   const isOverridden = await tolerate(override, async () =>
     removeBlock(readLeniently(override), BLOCK).trim(),
   );

@@ -1,7 +1,8 @@
 export { BLOCKS } from "./blocks.ts";
 export type { Book } from "./book.ts";
 export type { FileChange } from "./bullet-edit.ts";
-export { changeRules, finishKilledChange, readBook, saveHandEdits } from "./change.ts";
+export { changeRules, finishKilledChange, readBook, removeCopies, saveHandEdits } from "./change.ts";
+export { describeCopies, listCopies } from "./copies.ts";
 export { readDelivery } from "./delivery.ts";
 export { findRefused, nameOfPlace } from "./duplicates.ts";
 export { RulebookError } from "./error.ts";

@@ -1,4 +1,5 @@
 import { type HostName, hostTitle } from "@ochre/instruction-files/hosts";
+import { describeCopies } from "./copies.ts";
 import { type ListedRule, listRules } from "./list.ts";
 import type { Place } from "./place.ts";
 import type { UserHost } from "./reach.ts";
@@ -49,5 +50,8 @@ export function reportOnRules(place: Place, hosts: UserHost[], texts: string[]) 
   const wanted = new Set(texts.map(ruleKey));
   const rules = listRules(place, hosts).filter(({ text }) => wanted.has(ruleKey(text)));
   const missed = rules.filter(({ status }) => status === "active").flatMap(missesOf);
-  return { missed, lines: [...describeMisses(missed), ...rules.flatMap(offerGlobal)] };
+  return {
+    missed,
+    lines: [...describeCopies(place, rules), ...describeMisses(missed), ...rules.flatMap(offerGlobal)],
+  };
 }

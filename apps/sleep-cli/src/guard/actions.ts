@@ -2,7 +2,6 @@ import { isAbsolute, relative } from "node:path";
 import { isInside, realPath } from "@ochre/instruction-files/project";
 import { changeRules, listRules, readBook, type Scope } from "@ochre/rulebook";
 import {
-  checkGuard,
   type Guard,
   type GuardRule,
   isGuard,
@@ -36,7 +35,7 @@ export function guardOf(
 ) {
   const isLocal = path !== undefined && isAbsolute(path) && isInside(project, realPath(path));
   const glob = isLocal ? `./${relative(project, realPath(path))}` : path;
-  return checkGuard({ command, except, path: glob, tool, existing, branch, unless, message });
+  return { command, except, path: glob, tool, existing, branch, unless, message };
 }
 
 export function findGuard(rules: { id: string }[], id: string): GuardRule {
@@ -61,7 +60,8 @@ export async function add(flags: GuardFlags): Promise<Outcome> {
   const about = { scope: flags.scope, source: "ochre guard add" };
   const rules = await openRules(flags);
   const { ids, adoption } = await acceptRules(rules, (book) => [requestGuard(book, guard, about)]);
-  const { id, text, scope, file } = (await rules.read()).get(ids[0] as string);
+  const rule = await rules.get(ids[0] as string);
+  const { id, text, scope, file } = rule;
   const listed = (await listGuards(place)).find((each) => each.id === id);
   const files = [sharedGuardsPath(place.project), file ?? []]
     .flat()
@@ -71,7 +71,8 @@ export async function add(flags: GuardFlags): Promise<Outcome> {
     text: paragraphs(
       [`Guard ${id} is on. ${text}`],
       [
-        describeGuardReach({ hosts: listed?.hosts ?? [] }),
+        describeGuardReach(rule),
+        ...rules.describeCopies([rule]),
         guard.path &&
           !guard.existing &&
           "It stops the agent from creating files there too. To allow that, run this command again with --existing.",
@@ -94,10 +95,15 @@ export async function list(flags: GuardFlags): Promise<Outcome> {
       status === "pending" ? `pending: \`ochre rules accept ${id}\` switches it on` : `stops: ${stops}`;
     return [`${id}  ${scope}, ${problem && scope === "project" ? "off" : state}`, `  ${text}`];
   });
-  const reach = new Set(guards.filter(({ status }) => status === "active").map(describeGuardReach));
+  const active = guards.filter(({ status }) => status === "active");
+  const reaches = [...new Set(active.map(describeGuardReach))];
+  const footers = reaches.map((reach) => {
+    const ids = active.filter((guard) => describeGuardReach(guard) === reach).map(({ id }) => id);
+    return [`For ${ids.join(", ")}:`, reach.replace(/^/gm, "  ")];
+  });
   return {
     json: { guards, problem },
-    text: paragraphs(...entries, [...reach]) || "No guards yet. `ochre guard add --help` has examples.",
+    text: paragraphs(...entries, ...footers) || "No guards yet. `ochre guard add --help` has examples.",
   };
 }
 

@@ -66,7 +66,7 @@ const withPattern = (command: Command) =>
     .option("--command <words>", "stop this command, whatever other flags and arguments it has")
     .option("--path <glob>", "stop writes to these files")
     .option("--tool <name>", "stop this tool, which may be an MCP tool")
-    .option("--message <text>", "what the agent should do instead")
+    .option("--message <text>", "what the agent should do instead (a guard that is on keeps its own)")
     .option("--branch <name>", "only on this branch")
     .option("--unless <words>", "not if this command has succeeded since the last edit")
     .option("--except <words>", "with --command: not if it has any of these flags, arguments or wrappers")

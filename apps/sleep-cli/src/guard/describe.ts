@@ -12,7 +12,7 @@ export function describeGuardReach({ hosts }: Pick<ListedRule, "hosts">): string
       ? `Enforced in ${names("guard")}.`
       : "No host enforces it yet: that takes `ochre install claude-code` or `ochre install opencode`.",
     names("file") && `In ${names("file")} it is delivered as a plain rule, and not enforced.`,
-    ...hosts.map((each) => each.via === "none" && describeMiss(each, "it")),
+    ...hosts.map((each) => each.via === "none" && describeMiss(each, "this guard")),
   ];
   return sentences.filter(Boolean).join("\n");
 }

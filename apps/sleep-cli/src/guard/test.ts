@@ -1,6 +1,12 @@
 import { oneLine, shorten } from "@ochre/prompt-reading/words";
 import { readBook } from "@ochre/rulebook";
-import { describeGuardTest, type GuardTest, type Recording, testGuard } from "@ochre/rulebook/guards";
+import {
+  checkGuard,
+  describeGuardTest,
+  type GuardTest,
+  type Recording,
+  testGuard,
+} from "@ochre/rulebook/guards";
 import { readObjections } from "@ochre/skillopt-engine";
 import { harvest, readConversation } from "@ochre/transcripts";
 import { CliError } from "../failure.ts";
@@ -19,7 +25,7 @@ export async function test(flags: GuardFlags, id: string | undefined): Promise<O
   const { guard, scope, lesson } = id
     ? findGuard(readBook(place).rules, id)
     : {
-        guard: guardOf({ message: "A test.", ...flags }, place.project),
+        guard: checkGuard(guardOf({ message: "A test.", ...flags }, place.project)),
         scope: flags.scope,
         lesson: undefined,
       };

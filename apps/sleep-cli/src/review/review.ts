@@ -31,7 +31,7 @@ export async function review(flags: RulesFlags): Promise<Outcome> {
     all = await rules.list();
   }
   console.clear();
-  return { json: {}, text: summariseReview(all, queue, rules.project) };
+  return { json: {}, text: summariseReview(all, queue, rules) };
 }
 
 function ask({ alsoIn, isRemoval, block, guard, evidence }: ListedRule) {
@@ -95,7 +95,7 @@ function describeRefusal(error: Error & { code?: unknown }): string {
   return `That did not work: ${error.message}`;
 }
 
-function summariseReview(all: ListedRule[], queue: string[], project: string): string {
+function summariseReview(all: ListedRule[], queue: string[], { project, describeCopies }: Rules): string {
   const having = (status: ListedRule["status"]) =>
     all.filter((rule) => queue.includes(rule.id) && rule.status === status);
   const group = (heading: string, rules: ListedRule[], next: string) =>
@@ -105,6 +105,7 @@ function summariseReview(all: ListedRule[], queue: string[], project: string): s
   const left = having("pending").length;
   return paragraphs(
     group("Accepted:", having("active"), "`ochre rules undo` takes back the last one."),
+    describeCopies(having("active")),
     [removals > 0 && `Accepted ${removals} removal(s).`],
     group("Rejected:", having("rejected"), "To change your mind: ochre rules accept ID"),
     [left > 0 && `${left} still pending. \`ochre review\` goes on with them.`],

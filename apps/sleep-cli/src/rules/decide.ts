@@ -13,7 +13,7 @@ export async function changeRule({ workspace }: Rules, operate: (book: Book) => 
 
 /**
  * Accepts the rules that `choose` gives, as one adoption that `undo` takes back. Those that are active already are
- * only written back into their file, if it lacks them.
+ * only written back into their file, if it lacks them. A change to an active guard is an adoption too.
  */
 export async function acceptRules(rules: Rules, choose: (book: Book) => Rule[], scope?: Scope) {
   let ids: string[] = [];
@@ -28,7 +28,11 @@ export async function acceptRules(rules: Rules, choose: (book: Book) => Rule[], 
     return chosen.filter(({ status }) => status === "pending").map(({ id }) => id);
   };
   // A trial on a copy that is not saved, so that `undo` is never spent on an adoption of nothing.
-  const isAdoption = prepare(await rules.read()).length > 0;
+  const trial = await rules.read();
+  const guards = () =>
+    JSON.stringify(trial.rules.flatMap(({ guard, text, scope }) => (guard ? [text, scope] : [])));
+  const before = guards();
+  const isAdoption = prepare(trial).length > 0 || guards() !== before;
   const adoption = isAdoption ? await adoptProposal({ ...rules.workspace, only: prepare }) : undefined;
   if (!isAdoption)
     await changeRule(rules, (book) => {

@@ -1,4 +1,4 @@
-import { type ListedRule, listRules, readBook, type Scope } from "@ochre/rulebook";
+import { describeCopies, type ListedRule, listRules, readBook, type Scope } from "@ochre/rulebook";
 import { findBook } from "@ochre/skillopt-engine";
 import { openContext, skillOf } from "../sleep/context.ts";
 import { findUserHosts } from "./reach.ts";
@@ -21,6 +21,7 @@ export async function openRules(flags: RulesFlags) {
     project,
     workspace,
     list,
+    describeCopies: (rules: ListedRule[]) => describeCopies({ project, env }, rules),
     read: async () => readBook(await findBook(workspace)),
     async get(id: string): Promise<ListedRule> {
       const place = await findBook(workspace);

@@ -34,6 +34,7 @@ export async function list(flags: RulesFlags): Promise<Outcome> {
             'No rule is active. Add one with `ochre rules add "TEXT"`, or let `ochre sleep run` propose some.',
           ],
       [
+        ...book.describeCopies(active),
         ...describeMisses(active.filter(({ guard }) => !guard).flatMap(missesOf), { routine: true }),
         ...active.flatMap(offerGlobal),
         ...active.map(
@@ -77,6 +78,7 @@ export async function show(id: string, flags: RulesFlags): Promise<Outcome> {
     json: { ...toJson(rule), held },
     text: paragraphs(
       page(rule, all, book.project),
+      book.describeCopies([rule]),
       rule.status === "active" ? didItHold(rule.id, held) : [],
       next,
     ),

@@ -27,6 +27,16 @@ function reportAccepted(rules: Rules, { ids, adoption }: Awaited<ReturnType<type
   return report(rules, "Accepted:", ids, [...ended, ...adoption.notes, "To take it back: ochre rules undo"]);
 }
 
+export async function reject(ids: string[], flags: RulesFlags): Promise<Outcome> {
+  const book = await (await openRules(flags)).read();
+  const active = ids.map((id) => book.get(id)).find(({ status }) => status === "active");
+  if (!active) return remove(ids, flags);
+  throw new CliError(
+    "usage",
+    `${active.id} is active, and \`reject\` is for a pending rule. Nothing was changed. To take it out: ochre rules remove ${active.id}`,
+  );
+}
+
 export async function remove(ids: string[], flags: RulesFlags): Promise<Outcome> {
   const rules = await openRules(flags);
   const { rules: ended, notes } = await removeRules(rules.workspace, ids);
@@ -73,8 +83,10 @@ export async function changeScope(id: string, flags: RulesFlags & { scope: Scope
 }
 
 function reportChanged(rules: Rules, heading: string, changed: Awaited<ReturnType<typeof changeRule>>) {
-  const next = changed.rules.flatMap(({ id, status }) =>
-    status === "pending" ? `It is still pending. To put it in force: ochre rules accept ${id}` : [],
+  const next = changed.rules.map(({ id, status }) =>
+    status === "pending"
+      ? `It is still pending. To put it in force: ochre rules accept ${id}`
+      : "To go back, run this command with the former value. `ochre rules undo` does not revert it.",
   );
   return report(
     rules,
@@ -91,11 +103,12 @@ async function report(rules: Rules, heading: string, ids: string[], notes: strin
   const active = changed.filter(({ status, guard }) => status === "active" && !guard);
   const missed = active.flatMap(missesOf);
   const listed = changed.map(toJson);
+  const copies = rules.describeCopies(changed);
   return {
-    json: { ok: true, ...listed[0], rules: listed, missed, notes },
+    json: { ok: true, ...listed[0], rules: listed, missed, notes: [...copies, ...notes] },
     text: paragraphs(
       [changed.length > 0 && heading, ...changed.map((rule) => summarise(rule, rules.project))],
-      [...describeMisses(missed), ...active.flatMap(offerGlobal), ...notes],
+      [...copies, ...describeMisses(missed), ...active.flatMap(offerGlobal), ...notes],
     ),
   };
 }

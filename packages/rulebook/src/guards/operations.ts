@@ -22,12 +22,14 @@ const withoutExceptions = (guard: Guard) => ({ ...guard, except: undefined, exis
 
 /**
  * Makes a guard pending at the user's request, which overrules an earlier no. An active one that differs only in its
- * message or exceptions is changed instead, since it would go on stopping what the new one lets through.
+ * message or exceptions is changed instead, since it would go on stopping what the new one lets through. Without a
+ * message, it keeps the one that it has.
  */
-export function requestGuard(book: Book, given: Guard, about: About = {}): Rule {
-  const guard = checkGuard(given);
-  const isAlike = (other: Guard) => stopsTheSame(withoutExceptions(other), withoutExceptions(guard));
+export function requestGuard(book: Book, given: Partial<Guard>, about: About = {}): Rule {
+  const pattern = withoutExceptions(checkGuard({ ...given, message: "Any." }));
+  const isAlike = (other: Guard) => stopsTheSame(withoutExceptions(other), pattern);
   const active = book.rules.find((rule) => rule.status === "active" && rule.guard && isAlike(rule.guard));
+  const guard = checkGuard({ ...given, message: given.message ?? active?.guard?.message });
   const rule = active ?? proposeGuard(book, guard, about);
   if (rule.status === "rejected") book.reopen(rule.id);
   setGuard(rule, guard);

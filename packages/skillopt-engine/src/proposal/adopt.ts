@@ -5,6 +5,7 @@ import { markSources } from "../learnings/marks.ts";
 import { type Accepted, type Asked, acceptOffer } from "./accept.ts";
 import { type Adoption, toAdoption } from "./adoption.ts";
 import { findBook } from "./book.ts";
+import { watchGuards } from "./changed-guards.ts";
 import { chooseProposal, howToPick } from "./choose.ts";
 import {
   type AdoptionRecord,
@@ -88,19 +89,23 @@ async function adopt(options: AdoptOptions, choose: (book: Book) => Choice): Pro
   let adoption!: AdoptionRecord;
   let receipts: object[] = [];
   const accept = (book: Book) => {
+    const changedGuards = watchGuards(book);
     const choice = choose(book);
     return {
       ...choice,
+      formerGuards: changedGuards(),
       outcomes: choice.offers.map((offer) => acceptOffer(book, options, offer, choice.asked)),
     };
   };
   const { asked, staged, outcomes } = await changeRules(await findBook(options), accept, {
     now,
-    async beforeWriting(changes, { asked, staged, offers, outcomes }) {
+    async beforeWriting(changes, { asked, staged, offers, outcomes, formerGuards }) {
       const { name = "", night = 0, simulated = false } = staged?.record ?? {};
-      const picked = asked === "by_id" ? offers.map(({ rule }) => rule.id) : [];
+      const picked =
+        asked === "by_id" ? [...offers.map(({ rule }) => rule), ...formerGuards].map(({ id }) => id) : [];
       const files = groupByFile(outcomes.filter((outcome) => typeof outcome !== "string"));
       adoption = { name, night, simulated, picked, adoptedAt: now.toISOString(), state: "adopting", files };
+      if (formerGuards.length > 0) adoption.formerGuards = formerGuards;
       await writeLedger(stateDir, [...ledger, adoption]);
       if (staged) receipts = await backUp(staged, files, changes);
     },

@@ -3,6 +3,7 @@ import { mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { readTextFile, withLock, writeTextFile } from "@ochre/instruction-files";
 import type { NewRule } from "@ochre/rulebook";
+import type { Guard } from "@ochre/rulebook/guards";
 import * as z from "zod";
 import { editSchema, targetSchema } from "../consolidate/edit.ts";
 import { parseStored } from "../state.ts";
@@ -86,6 +87,16 @@ const adoptionSchema = z.object({
   /** `adopting` and `undoing` are stored before any file changes, so they outlive only an interrupted process. */
   state: z.enum(["adopting", "adopted", "undoing", "undone"]),
   files: z.array(documentSchema),
+  /** The active guards that it changed, each as it was before. */
+  formerGuards: z
+    .array(
+      z.object({
+        id: z.string(),
+        guard: z.custom<Guard>(),
+        scope: z.enum(["project", "personal", "global"]),
+      }),
+    )
+    .optional(),
 });
 export type AdoptionRecord = z.infer<typeof adoptionSchema>;
 

@@ -7,6 +7,7 @@ import { SleepError } from "../error.ts";
 import { markSources } from "../learnings/marks.ts";
 import { type Adoption, toAdoption } from "./adoption.ts";
 import { findBook } from "./book.ts";
+import { revertGuards } from "./changed-guards.ts";
 import { placeOf } from "./older-records.ts";
 import { type AdoptionRecord, readLedger, type Workspace, withRecords, writeLedger } from "./records.ts";
 import { isLinked, RECEIPT, stagingFolder } from "./staging-folder.ts";
@@ -38,9 +39,10 @@ export async function finishInterrupted(workspace: Workspace): Promise<string | 
   const adoption = ledger.find(isUnfinished);
   if (!adoption) return undefined;
   await takeBack(workspace, ledger, adoption);
+  const subject = adoption.picked?.join(", ") || `night ${adoption.night}`;
   return adoption.state === "adopting"
-    ? `Adopting night ${adoption.night} was interrupted, so it has been rolled back. You can adopt it again.`
-    : `Undoing night ${adoption.night} was interrupted, and has now been finished.`;
+    ? `Adopting ${subject} was interrupted, so it has been rolled back. You can adopt it again.`
+    : `Undoing ${subject} was interrupted, and has now been finished.`;
 }
 
 /** Running it again changes nothing more, so it serves undo, rollback and the recovery of both. */
@@ -76,8 +78,8 @@ async function takeBack(
 }
 
 /** Gives notes for the user. */
-function reverse(book: Book, project: string, { files, state }: AdoptionRecord): string[] {
-  const notes: string[] = [];
+function reverse(book: Book, project: string, { files, state, formerGuards }: AdoptionRecord): string[] {
+  const notes = revertGuards(book, formerGuards);
   for (const file of files) {
     for (const { from, to, id, position } of file.changes) {
       const old = from === undefined ? undefined : book.find(from);
