@@ -246,6 +246,9 @@ importers:
       '@ochre/redact':
         specifier: workspace:^
         version: link:../redact
+      '@ochre/rulebook':
+        specifier: workspace:^
+        version: link:../rulebook
       '@ochre/session-state':
         specifier: workspace:^
         version: link:../session-state

@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createHostSandbox, createRelease, describeHost, installPlugin, put } from "@ochre/testing";
 import { expect } from "vitest";
 import { withCli } from "./cli.ts";
@@ -20,6 +20,15 @@ it("removes the schedules with the last host, and not before", async () => {
   expect((await cli.json(["uninstall", "cursor"])).notes.join()).toContain("still scheduled");
   for (const host of ["cursor", "codex", "cline"]) await cli.json(["install", host]);
   rmSync(join(cli.project, ".clinerules"), { recursive: true });
+  const keys = put(join(cli.home, ".skillopt-sleep", "env"), "KEY=dummy\n");
+  const blog = dirname(put(join(cli.home, "blog", "AGENTS.md"), "# Blog\n"));
+  await cli.json(["rules", "add", "Be brief.", "--scope", "global"]);
+  await cli.json(["rules", "add", "Be kind.", "--scope", "personal", "--project", blog]);
+  const copies = [
+    join(cli.env.CODEX_HOME, "AGENTS.md"),
+    join(cli.env.COPILOT_HOME, "instructions"),
+    join(blog, ".github"),
+  ];
   const scheduled = table(cli);
   expect(await cli.json(["uninstall", "cursor"])).toMatchObject({ unscheduled: 0 });
   registerPlugin(cli, true);
@@ -28,7 +37,10 @@ it("removes the schedules with the last host, and not before", async () => {
   expect(await cli.json(["uninstall", "codex", "--dry-run"])).toMatchObject({ unscheduled: 2 });
   expect(table(cli)).toBe(scheduled);
 
-  expect((await cli.ochre(["uninstall", "codex"])).stdout).toContain("scheduled nights of 2 project");
+  expect(copies.filter(existsSync)).toEqual(copies);
+  const { stdout } = await cli.ochre(["uninstall", "codex"]);
+  for (const part of ["scheduled nights of 2 project", keys, ...copies]) expect(stdout).toContain(part);
+  expect([keys, ...copies].filter(existsSync)).toEqual([keys]);
   expect(table(cli)).toBe("0 1 * * * backup\n");
   expect(existsSync(join(cli.home, ".skillopt-sleep", "runner"))).toBe(false);
 });

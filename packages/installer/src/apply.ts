@@ -9,6 +9,7 @@ import {
   withLock,
   writeTextFile,
 } from "@ochre/instruction-files";
+import { removeCopies } from "@ochre/rulebook";
 import type { Environment } from "@ochre/session-state";
 import { InstallError } from "./error.ts";
 import { type Ledger, readLedger } from "./ledger.ts";
@@ -35,6 +36,7 @@ export async function applyPlan(plan: Plan, env: Environment): Promise<void> {
   // The setting or file that enables a plugin comes last, so that a host never loads half of one.
   for (const change of action === "install" ? changes : [...changes].reverse()) await applyChange(change);
   for (const entry of state) await rm(entry, { recursive: true, force: true });
+  for (const project of plan.copies?.projects ?? []) await removeCopies({ project, env });
   if (receipt || existsSync(path)) await record(path, id, receipt, changes);
   if (claude && action === "install") await runClaude(claude, env);
 }

@@ -1,5 +1,8 @@
 import { existsSync } from "node:fs";
 import { readTextFile } from "@ochre/instruction-files";
+import { listProjects } from "@ochre/instruction-files/project";
+import { listCopies } from "@ochre/rulebook";
+import { ochreStateFolder } from "@ochre/session-state";
 import { PLUGIN, readInstalls, readPluginState } from "./hosts/claude-state.ts";
 import type { Entry } from "./ledger.ts";
 import { readPlace } from "./piece.ts";
@@ -13,11 +16,9 @@ const BY_HAND = "ochre sleep unschedule --all";
 
 /** Makes the uninstallation of the last host remove the scheduled nights, which would go on spending. */
 export async function addScheduleRemoval(plan: Plan, survey: Survey, setup: Setup): Promise<Plan> {
-  if (await hasOtherHost(plan, survey, setup)) return plan;
   const count = await countSchedules(setup).catch(() => undefined);
   if (!count && !hasRunner(setup)) return plan;
-  const wasInstalled = survey.receipt || plan.changes.length > 0 || plan.claude;
-  if (!wasInstalled) {
+  if (!wasInstalled(plan, survey)) {
     const note = `Nights are still scheduled. To stop them: ${BY_HAND}`;
     return count ? { ...plan, notes: [...plan.notes, note] } : plan;
   }
@@ -26,7 +27,21 @@ export async function addScheduleRemoval(plan: Plan, survey: Survey, setup: Setu
   return { ...plan, left, schedules: { count, machine: { home: setup.home, bundle: setup.bundle } } };
 }
 
-async function hasOtherHost({ host }: Plan, { others }: Survey, setup: Setup): Promise<boolean> {
+/** Makes it remove the copies of the user's rules too, which Codex and Copilot would go on reading. */
+export function addCopyRemoval(plan: Plan, survey: Survey, { env, project }: Setup): Plan {
+  const known = listProjects(ochreStateFolder(env)).map((each) => each.project);
+  const projects = [...new Set([project, ...known])].filter(existsSync);
+  const files = [
+    ...new Set(projects.flatMap((project) => listCopies({ project, env }).map(({ path }) => path))),
+  ];
+  if (files.length === 0) return plan;
+  if (wasInstalled(plan, survey)) return { ...plan, copies: { files, projects } };
+  return { ...plan, notes: [...plan.notes, `Kept the copies of your rules: ${files.join(", ")}`] };
+}
+
+const wasInstalled = (plan: Plan, survey: Survey) => survey.receipt || plan.changes.length > 0 || plan.claude;
+
+export async function hasOtherHost({ host }: Plan, { others }: Survey, setup: Setup): Promise<boolean> {
   if (host !== "opencode" && existsSync(opencodePlugin(setup))) return true;
   // A host whose files cannot be read is not running Ochre.
   if (await keepsClaudePlugin(host, setup).catch(() => false)) return true;

@@ -22,6 +22,8 @@ export interface Plan {
   schedules?: { count?: number; machine: Pick<Machine, "home" | "bundle"> };
   /** Files and folders that the plugin wrote while it ran, which go with it. */
   state?: string[];
+  /** Set when the last host goes: the files that lose their copy of the user's rules, and the projects to clear. */
+  copies?: { files: string[]; projects: string[] };
   /** Files that stay because they are the user's, or have been edited. */
   kept: string[];
   notes: string[];

@@ -3,7 +3,7 @@ import { inFile, realLocation } from "@ochre/instruction-files";
 import { findCavemanClashes } from "./caveman.ts";
 import { InstallError } from "./error.ts";
 import { addClaudeCommands } from "./hosts/claude-code.ts";
-import { addScheduleRemoval } from "./last-host.ts";
+import { addCopyRemoval, addScheduleRemoval, hasOtherHost } from "./last-host.ts";
 import { type Entry, ledgerFile, type Receipt } from "./ledger.ts";
 import { addLeftovers } from "./leftovers.ts";
 import {
@@ -84,8 +84,9 @@ export async function planUninstall(host: InstallHost, setup: Setup): Promise<Pl
     else if (state === "edited" && !isSwitch) keep(plan, finding);
     else removeFromTexts(finding, texts, survey.receipt);
   }
-  const removal = await addLeftovers(await finish(plan, survey, texts, setup), setup);
-  return addScheduleRemoval(removal, survey, setup);
+  const isLast = !(await hasOtherHost(plan, survey, setup));
+  const removal = await addLeftovers(await finish(plan, survey, texts, setup), setup, isLast);
+  return isLast ? addScheduleRemoval(addCopyRemoval(removal, survey, setup), survey, setup) : removal;
 }
 
 /** Projects often link several hosts' instruction files to one. */

@@ -39,7 +39,8 @@ export async function install(
   const { changes, state = [], kept, notes, left } = plan;
   const commands = plan.claude?.commands.map((words) => `claude ${words.join(" ")}`) ?? [];
   const unscheduled = plan.schedules?.count ?? 0;
-  const changed = changes.length + state.length + commands.length + unscheduled > 0;
+  const copies = plan.copies?.files ?? [];
+  const changed = changes.length + state.length + copies.length + commands.length + unscheduled > 0;
   const shown = changes.filter(({ copied }) => !copied);
   const diff = dryRun ? shown.map(diffOf).join("") : undefined;
   const files = [
@@ -54,6 +55,7 @@ export async function install(
       dry_run: dryRun,
       changed,
       files,
+      rule_copies: copies,
       commands,
       unscheduled,
       diff,
@@ -67,6 +69,7 @@ export async function install(
         ...describeCopies(changes.filter(({ copied }) => copied)),
         ...shown.map((change) => row(verbOf(change), change.path)),
         ...state.map((path) => row("remove", path)),
+        ...copies.map((path) => row("remove", `the copy of your rules in ${path}`)),
         ...commands.map((command) => row("run", command)),
         unscheduled && row("remove", `the scheduled nights of ${unscheduled} project(s), as no host is left`),
       ],
