@@ -52,8 +52,16 @@ it("reports a failed hook, a backend that is not ready and a failed night", asyn
   expect((await box.json(["doctor"])).problems.map(({ problem }) => problem)).toEqual([
     expect.stringContaining("The disk is full."),
     expect.stringContaining("no-claude"),
-    expect.stringContaining("The last night failed"),
   ]);
+
+  box.configure({});
+  await box.ochre(["sleep", "run"]);
+  expect((await box.json(["doctor"])).problems.at(-1)).toEqual({
+    problem: expect.stringMatching(/^The last night failed: claude: .*no-claude/),
+    fix: "Correct that, then: ochre sleep run --backend claude",
+  });
+  await box.ochre(["sleep", "run", "--backend", "handoff"]);
+  expect((await box.ochre(["doctor"])).stdout).toContain("and a later one ran");
 });
 
 it("finds Caveman's plugins and hooks, unless they are switched off", async () => {

@@ -11,7 +11,7 @@ it.each([
   [
     "a scheduled night failed",
     ["run --scheduled --backend claude"],
-    /^Ochre: the scheduled night failed \(.*claude[^\n]*$/,
+    /^Ochre: the scheduled night failed \((?!The night).*claude[^\n]*$/,
   ],
   [
     "a scheduled night could not start",

@@ -65,15 +65,23 @@ it("gives the backend this shell's model, provider, proxy and certificates, and 
   const args = ["sleep", "schedule", "--backend", "claude", "--tasks-file", cli.writeTasks()];
   const { notes, log } = await cli.json(args, { env: { ...settings, ...keys } });
   for (const name of Object.keys(keys)) expect(notes.join()).toContain(name);
+  expect(notes.join()).toContain("Nights will fail until this is fixed");
+  rmSync(seen);
   expect((await cli.exec("grep", ["-rl", "hunter2", cli.root])).stdout).toBe("");
 
-  rmSync(seen);
   await fire(cli);
   const expected = Object.entries(settings).map((pair) => pair.join("="));
   expect(readFileSync(seen, "utf8").split("\n")).toEqual(expect.arrayContaining(expected));
   // Node's warning shows that Ochre's own process started with the certificates too.
   expect(readFileSync(log, "utf8")).toContain("no-such.pem");
   expect((await cli.json(["doctor"])).problems[0].problem).toContain("Scheduled nights will fail");
+
+  // Where the shell's key is all that is missing, storing it is the only advice.
+  put(claude, `#!/bin/sh\n[ -n "$ANTHROPIC_API_KEY" ] && echo '{"loggedIn": true}'\n`);
+  const withKey = { env: { PATH: settings.PATH, ANTHROPIC_API_KEY: "dummy" } };
+  const advice = expect.stringMatching(/Put ANTHROPIC_API_KEY=\.\.\. in .*env \(mode 0600\)\.$/);
+  expect((await cli.json(args, withKey)).notes).toEqual([advice]);
+  expect((await cli.json(["doctor"], withKey)).problems[0].fix).toEqual(advice);
 });
 
 it("catches up once after waking, and never runs twice in a day", async () => {

@@ -50,6 +50,12 @@ it("previews and harvests every host that is there, and says what a night would 
   const cli = withCli();
   typeInCodex(cli, "bun");
   expect((await cli.ochre(["sleep", "dry-run"])).stdout).toMatch(/run --backend codex$/m);
+  utimesSync(typeInClaude(cli, "pnpm"), new Date(ago(9999)), new Date(ago(9999)));
+  for (const flags of [[], ["--source", "auto"]]) {
+    const onlyCodex = (await cli.ochre(["sleep", "dry-run", ...flags])).stdout;
+    expect(onlyCodex).toMatch(/run --backend codex.*\nAbout .* on codex/);
+    expect(onlyCodex).not.toContain("leaves them out");
+  }
   typeInClaude(cli, "pnpm");
   const { stdout } = await cli.ochre(["sleep", "dry-run"]);
   for (const words of ["use pnpm", "use bun", "run --backend claude", "add --source auto"])
@@ -62,12 +68,14 @@ it("previews and harvests every host that is there, and says what a night would 
 it("sends another provider only Claude Code's history, until it is told otherwise", async () => {
   const cli = withCli();
   const night = await withProvider(cli);
-  typeInClaude(cli, "pnpm");
+  utimesSync(typeInClaude(cli, "pnpm"), new Date(ago(25)), new Date(ago(25)));
   typeInCodex(cli, "bun");
   const first = await night();
   expect(first.sent).toContain("use pnpm");
   expect(first.sent).not.toContain("use bun");
   expect(first.notes).toContainEqual(expect.stringMatching(/Left out .* Codex.*--source auto/));
+  expect((await cli.ochre(["sleep", "dry-run"])).stdout).toMatch(/run --backend codex$/m);
+  expect((await cli.json(["sleep", "dry-run", "--source", "claude"])).preview.older_sessions).toBe(0);
   expect((await night("--source", "auto")).sent).toContain("use bun");
 });
 

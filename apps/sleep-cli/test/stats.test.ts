@@ -21,8 +21,8 @@ function writeSession(cli, id, output_tokens, { cwd = cli.project, hoursAgo = 0 
 it("says so when there is no history", async () => {
   const cli = withCli();
   expect(await cli.json(["stats"])).toMatchObject({ exitCode: 0, output_tokens: 0, sessions: 0 });
-  expect((await cli.ochre(["stats", "--all"])).stdout).toBe(
-    "No Claude Code usage is recorded for all projects: 0 tokens.",
+  expect((await cli.ochre(["stats", "--all"])).stdout).toMatch(
+    /^No Claude Code usage is recorded for all projects: 0 tokens\.\n\n.*not counted yet\.\n.*real night/,
   );
 });
 

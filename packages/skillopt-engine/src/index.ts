@@ -21,6 +21,7 @@ export { readObjections } from "./learnings/objections.ts";
 export type { LevelsReport, MeasureOptions } from "./measure/measure.ts";
 export { estimateNight, measureLevels, runNight } from "./mock/entry-points.ts";
 export { createMockBackend } from "./mock/simulation.ts";
+export { causeOfFailure } from "./night/build-report.ts";
 export { requireReview } from "./night/given-tasks.ts";
 export { harvestTasks } from "./night/harvest-tasks.ts";
 export type { NightResult } from "./night/night.ts";

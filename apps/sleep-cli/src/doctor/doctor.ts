@@ -23,7 +23,7 @@ export async function doctor(given: string | undefined): Promise<Outcome> {
     guards: await guard("Guards", () => checkGuards(project)),
     backend: await guard("Sleep backend", () => checkBackends(project, schedule.summary.scheduled)),
     schedule: await guard("Schedule", () => checkSchedule(schedule)),
-    nights: await guard("Nights", () => checkNights(project)),
+    nights: await guard("Nights", () => checkNights(project, schedule.summary.backend)),
   };
   const all = Object.values(sections);
   // One broken file can fail several checks, and be the cause that a failed hook quotes.

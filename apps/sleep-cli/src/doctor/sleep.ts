@@ -4,6 +4,7 @@ import { readStatus } from "@ochre/skillopt-engine";
 import { type Context, findStateDir, readContext, sleepHome } from "../sleep/context.ts";
 import { backendOptions, rolesOf } from "../sleep/models.ts";
 import type { describeSchedule } from "../sleep/schedule/describe.ts";
+import { diagnoseKeys } from "../sleep/schedule/keys.ts";
 import { thisMachine } from "../sleep/schedule/runner.ts";
 import { recentSpending } from "../sleep/schedule/spending.ts";
 import type { Section } from "./section.ts";
@@ -49,13 +50,15 @@ export async function checkSchedule({
   for (const { name, model, payer } of checks)
     if (payer) rows.push([`  ${name}`, `${model}, paid for by ${payer}`]);
   const fix = `Run ochre sleep schedule again from a shell where it works. Keys go in ${keysFile(thisMachine())}.`;
-  const problems = checks
-    .filter(({ ready }) => !ready)
-    .map(({ message }) => ({ problem: `Scheduled nights will fail. ${message}`, fix }));
+  const failed = checks.filter(({ ready }) => !ready);
+  const forKeys = failed.length > 0 && (await diagnoseKeys(night.context, night.env));
+  const problems = forKeys
+    ? [forKeys]
+    : failed.map(({ message }) => ({ problem: `Scheduled nights will fail. ${message}`, fix }));
   return { json: { ...summary, checks }, rows, problems };
 }
 
-export async function checkNights(project: string): Promise<Section> {
+export async function checkNights(project: string, scheduledBackend?: string): Promise<Section> {
   const stateDir = await findStateDir({ project });
   const { history, lastFailure } = await readStatus({ project, stateDir, env: process.env });
   const spending = recentSpending(history);
@@ -66,12 +69,18 @@ export async function checkNights(project: string): Promise<Section> {
   };
   if (!lastFailure) return section;
   const when = `${lastFailure.at.slice(0, 16)}Z`;
-  if (history.some(({ status, at }) => status !== "failed" && at > lastFailure.at)) {
+  // A night records "backend (model)". A scheduled one that could not start left no record.
+  const backend = history.find(({ at }) => at === lastFailure.at)?.backend?.split(" ")[0] ?? scheduledBackend;
+  const comparable = history.filter(({ simulated }) => !simulated || backend === "mock");
+  if (comparable.some(({ status, at }) => status !== "failed" && at > lastFailure.at)) {
     section.rows.push(["Failed night", `${when}, and a later one ran: ${lastFailure.message}`]);
   } else {
     section.rows.push(["Failed night", when]);
     const problem = `The last night failed: ${lastFailure.message}`;
-    section.problems.push({ problem, fix: "Correct that, then: ochre sleep run" });
+    section.problems.push({
+      problem,
+      fix: `Correct that, then: ochre sleep run --backend ${backend ?? "NAME"}`,
+    });
   }
   return section;
 }

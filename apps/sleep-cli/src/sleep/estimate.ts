@@ -36,7 +36,7 @@ export function describeNextStep(
     return [...describeRealNight(cost, flags), "--lookback-hours 0 takes in the older sessions too."];
   const whole = { ...flags, lookbackHours: 0 };
   return [
-    `To preview them, with the cost of a real night: ${runCommand(whole)}`,
+    `To preview the older sessions, with the cost of a real night: ${runCommand(whole)}`,
     `To run a real night: ${runCommand(whole, cost.backend)}`,
   ];
 }

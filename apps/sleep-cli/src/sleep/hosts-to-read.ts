@@ -4,11 +4,11 @@ import type { Context } from "./context.ts";
 import { rolesOf } from "./models.ts";
 
 export interface HostsToRead {
-  /** Never empty. The night is about the first one, and a preview suggests its backend. */
+  /** Never empty. The night is about the first one. */
   hosts: Host[];
   /** Hosts whose sessions the backends may not see, even those that an earlier night put in the bank. */
   withheld: Host[];
-  notes: string[];
+  notes?(read: Host[]): string[];
 }
 
 const ALL_HOSTS = SOURCES.map(({ name }) => name);
@@ -30,7 +30,7 @@ export async function chooseHosts(
 ): Promise<HostsToRead> {
   const backends = Object.values(rolesOf(config)).map(({ name }) => name);
   const allowed = ALL_HOSTS.filter((host) => backends.every((backend) => maySee(backend, host)));
-  const reading = (hosts: Host[], notes: string[] = []) => ({
+  const reading = (hosts: Host[], notes?: HostsToRead["notes"]) => ({
     hosts,
     withheld: ALL_HOSTS.filter((host) => !allowed.includes(host) && !hosts.includes(host)),
     notes,
@@ -41,11 +41,11 @@ export async function chooseHosts(
   const readable = present.filter((host) => allowed.includes(host));
   const leftOut = present.filter((host) => !allowed.includes(host));
   const hosts: Host[] = readable.length > 0 ? readable : ["claude"];
-  if (leftOut.length === 0) return reading(hosts, backends.includes("mock") ? describePreview(hosts) : []);
+  if (leftOut.length === 0) return reading(hosts, backends.includes("mock") ? describePreview : undefined);
   // Someone who has one host on the whole machine can mean no other history when they choose a backend.
   if ((await hostsWithHistory(places, "all")).length === 1) return reading(present);
   const source = present.length === 1 ? present[0] : "auto";
-  return reading(hosts, [
+  return reading(hosts, () => [
     `Left out the sessions of ${titlesOf(leftOut)}, which this backend's provider may never have seen. --source ${source} includes them.`,
   ]);
 }

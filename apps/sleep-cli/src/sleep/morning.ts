@@ -1,6 +1,6 @@
 import { redact } from "@ochre/redact";
 import { setMorningNotice } from "@ochre/session-state";
-import { headline, isChoice, type NightResult } from "@ochre/skillopt-engine";
+import { causeOfFailure, headline, isChoice, type NightResult } from "@ochre/skillopt-engine";
 import { printable } from "../output.ts";
 
 const CAUSE_LENGTH = 160;
@@ -18,7 +18,8 @@ export function announceFailure(project: string, message: string): void {
 export function announceNight({ report, stagingDir, adopted }: NightResult, scheduled: boolean): void {
   if (!stagingDir) return;
   if (adopted) withdrawNotice(report.project);
-  else if (report.status !== "complete" && scheduled) announceFailure(report.project, report.reason);
+  else if (report.status !== "complete" && scheduled)
+    announceFailure(report.project, causeOfFailure(report.reason));
   else if (report.accepted || report.rules.some(isChoice) || report.changes.length > 0) {
     const found = `${headline(report)}${report.simulated ? ", simulated" : ""}`;
     const text = `Ochre: a proposal from night ${report.night} is waiting (${found}). Go through it with /ochre-review here, or \`ochre review\` in a terminal.`;

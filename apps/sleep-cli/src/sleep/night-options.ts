@@ -37,6 +37,7 @@ export function nightOptions(
     host,
     memoryName: host === "claude" ? "CLAUDE.md" : "AGENTS.md",
     billing: billingOf(context, host, isPreview),
+    billingFor: (read) => billingOf(context, read, isPreview),
     settings: config,
     notes: warnings,
   };

@@ -33,7 +33,7 @@ export async function status(flags: SleepFlags): Promise<Outcome> {
     },
     text: paragraphs(
       [`Project: ${project}`, `Tasks in the bank: ${bankedTasks}`],
-      nights.length ? nights.map(describeNight) : ["No night has run yet. Start one with: ochre sleep run"],
+      nights.length ? nights.map(describeNight) : ["No night has run yet. Preview one with: ochre sleep run"],
       [
         pending
           ? `Pending: night ${pending.night}${pending.simulated ? " (simulated)" : ""}, in ${pending.dir}\n  Read its report.md, then: ochre sleep adopt`

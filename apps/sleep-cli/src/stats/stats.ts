@@ -15,6 +15,11 @@ export interface StatsFlags {
   share?: boolean;
 }
 
+const NOT_COUNTED = [
+  "Repeated corrections are not counted yet.",
+  "A real night counts those in the sessions that it reads; a preview does not.",
+];
+
 export function stats(flags: StatsFlags): Outcome {
   const { selection, kind, name } = select(flags);
   const claudeHome = absolute(process.env.CLAUDE_CONFIG_DIR || "~/.claude");
@@ -42,6 +47,7 @@ export function stats(flags: StatsFlags): Outcome {
       : paragraphs(
           [describeUsage(usage, `${name ? `${kind} ${name}` : "all projects"}${period}`)],
           describeRepeats(repeats),
+          repeats.weeks.length === 0 && (kind === "project" || kind === "all") ? NOT_COUNTED : [],
         ),
   };
 }

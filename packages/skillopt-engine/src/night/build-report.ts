@@ -32,6 +32,9 @@ const STOPPED: Record<StopReason, string> = {
   aborted: "The night was stopped.",
 };
 
+/** A failed night's reason without its opening, for a sentence that already says that it failed. */
+export const causeOfFailure = (reason: string) => reason.replace(`${STOPPED.failed} `, "");
+
 const label = ({ name, model }: Backend) => (model ? `${name} (${model})` : name);
 
 /** The documents as a plain `adopt` would leave them. A personal rule, and one for a skill of the user's, goes elsewhere. */

@@ -8,7 +8,7 @@ import type { Estimate } from "../report/report.ts";
 import { formatNumber as figure } from "../report/wording.ts";
 import { addCosts, type Cost, replayCost, sizeOf, times, upkeepCalls } from "./cost.ts";
 import { whyUsedUp } from "./from-tasks.ts";
-import { type Gathered, type GatheredHistory, gather } from "./gather.ts";
+import { type Gathered, type GatheredHistory, gather, hostsRead } from "./gather.ts";
 import { chooseLessons } from "./lessons.ts";
 import {
   CLEAR_RULE_CALLS,
@@ -139,8 +139,11 @@ async function costOfHistory(night: Night, gathered: GatheredHistory): Promise<C
 }
 
 /** What the night is likely to cost, within its limits. */
-export async function estimateCost(night: Night, gathered: Gathered): Promise<Estimate> {
-  const { backend, billing, preview } = night.options;
+export async function estimateCost(opened: Night, gathered: Gathered): Promise<Estimate> {
+  const { backend, billingFor, preview } = opened.options;
+  const [host] = preview && "plan" in gathered ? hostsRead(gathered.plan) : [];
+  const billing = (host && billingFor?.(host)) ?? opened.options.billing;
+  const night = { ...opened, options: { ...opened.options, billing } };
   const wanted =
     "tasks" in gathered ? costOfTasks(night, gathered.tasks) : await costOfHistory(night, gathered);
   const maxCalls = night.inRounds ? HANDOFF.prompts : Number.POSITIVE_INFINITY;

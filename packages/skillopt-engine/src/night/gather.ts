@@ -6,6 +6,7 @@ import {
   type Task,
   taskKey,
 } from "@ochre/lesson-mining";
+import { SOURCES } from "@ochre/transcripts";
 import { isAmong } from "../learnings/leads.ts";
 import { count } from "../report/wording.ts";
 import { type Cursor, readBank } from "../state.ts";
@@ -85,7 +86,7 @@ async function gatherHistory(night: Night, history: History): Promise<GatheredHi
   ]);
   const postponed = `${plan.postponed.length} session(s) do not fit in one night. The next night goes on with them.`;
   const notes = [
-    ...(history.notes ?? []),
+    ...(history.notes?.(hostsRead(plan)) ?? []),
     ...describeHarvest(harvest),
     plan.postponed.length > 0 && postponed,
     !settings.llm_mine &&
@@ -93,6 +94,10 @@ async function gatherHistory(night: Night, history: History): Promise<GatheredHi
   ].filter((note) => note !== false);
   return { history, harvest, bank, plan, cursor: Object.fromEntries(cursors), notes };
 }
+
+/** The hosts of the sessions that a night reads, with Claude Code first. */
+export const hostsRead = ({ sessions }: GatheredHistory["plan"]) =>
+  SOURCES.map(({ name }) => name).filter((name) => sessions.some(({ host }) => host === name));
 
 export function whyNothingToRead({ sessions }: Bank, older = 0): string {
   if (sessions.length > 0) return "Nothing is new since the last night.";

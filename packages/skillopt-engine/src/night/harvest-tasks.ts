@@ -38,7 +38,7 @@ export async function harvestTasks(
     tasks: tasks.filter((task) => !(repliesOnly && isMoment(task))),
     sessions: harvest.sessions.length,
     skipped: { ...harvest.skipped },
-    notes: [...(input.notes ?? []), ...describeHarvest(harvest), ...notes],
+    notes: [...(input.notes?.([]) ?? []), ...describeHarvest(harvest), ...notes],
   };
 }
 

@@ -23,8 +23,8 @@ export interface History {
   hosts?: Host[];
   /** Hosts whose history the backends may not see. What earlier nights banked from them is left out. */
   withheld?: Host[];
-  /** For the report, such as which hosts were left out. */
-  notes?: string[];
+  /** For the report, such as which hosts were left out. `read` are the hosts that had something new. */
+  notes?(read: Host[]): string[];
   harvest(window: {
     since?: Date;
     maxSessions: number;
@@ -70,6 +70,8 @@ export interface NightOptions extends Workspace {
   billing?: Pick<Backend, "name" | "stepOverheadTokens"> & {
     describe(): Promise<Pick<Estimate, "model" | "payer">>;
   };
+  /** Takes the place of `billing` in a preview, given the first host that had something new to read. */
+  billingFor?(host: Host): NightOptions["billing"];
   /** Reads the history and asks no model: the report has a `preview`, and no rules. */
   preview?: boolean;
   settings?: Partial<Settings>;

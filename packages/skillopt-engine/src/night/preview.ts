@@ -21,6 +21,9 @@ export async function preview({ options, settings }: Night, gathered: GatheredHi
     project: options.project,
     feedback: history.feedback,
   });
+  // What lies before the window includes the sessions that earlier nights have read.
+  const inWindow = new Set(harvest.sessions.map(({ id }) => id));
+  const readBefore = bank.sessions.filter(({ id }) => !inWindow.has(id)).length;
   const cause = settings.llm_mine ? "A preview asks no model" : "llm_mine is off and no model was asked";
   return {
     preview: {
@@ -29,7 +32,7 @@ export async function preview({ options, settings }: Night, gathered: GatheredHi
       corrections: corrections
         .slice(0, CORRECTIONS_SHOWN)
         .map((each) => ({ ...each, text: abridge(each.text, 600) })),
-      older_sessions: harvest.older ?? 0,
+      older_sessions: Math.max(0, (harvest.older ?? 0) - readBefore),
     },
     listed: tasks,
     whyNone:

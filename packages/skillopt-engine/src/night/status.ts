@@ -6,6 +6,7 @@ import * as z from "zod";
 import { PRIVATE, toJson, type Workspace } from "../proposal/records.ts";
 import { listStaged } from "../proposal/staging.ts";
 import { readBanks, readState, statePath } from "../state.ts";
+import { causeOfFailure } from "./build-report.ts";
 
 const failureSchema = z.object({ at: z.string(), message: z.string() });
 type RunFailure = z.infer<typeof failureSchema>;
@@ -24,7 +25,9 @@ export async function readStatus(workspace: Workspace) {
   const staged = await listStaged(workspace);
   const stored = (await readTextFile(failurePath(workspace.stateDir))) ?? "";
   const failures = [
-    ...history.filter(({ status }) => status === "failed").map(({ at, reason }) => ({ at, message: reason })),
+    ...history
+      .filter(({ status }) => status === "failed")
+      .map(({ at, reason }) => ({ at, message: causeOfFailure(reason) })),
     readJsonReply(stored, (value) => failureSchema.safeParse(value).data) ?? [],
   ].flat();
   const banked = Object.values(await readBanks(workspace.stateDir, state)).flatMap(({ tasks }) => tasks);

@@ -1,12 +1,6 @@
 import { existsSync } from "node:fs";
-import { backendVariables, checkBackend } from "@ochre/backends";
-import {
-  addSchedule,
-  catchUp,
-  keysFile,
-  readNightEnvironment,
-  removeSchedules,
-} from "@ochre/installer/schedule";
+import { checkBackend } from "@ochre/backends";
+import { addSchedule, catchUp, readNightEnvironment, removeSchedules } from "@ochre/installer/schedule";
 import { prepareLog, readTasksFile, requireReview } from "@ochre/skillopt-engine";
 import { CliError } from "../../failure.ts";
 import { type Outcome, paragraphs } from "../../output.ts";
@@ -16,6 +10,7 @@ import type { SleepFlags } from "../flags.ts";
 import { backendOptions, openModels, rolesOf } from "../models.ts";
 import { nightVariables, toArguments } from "./command.ts";
 import { describeSchedule } from "./describe.ts";
+import { diagnoseKeys, missingKeys, whereKeysGo } from "./keys.ts";
 import { thisMachine, VERSION } from "./runner.ts";
 
 export interface ScheduleFlags extends SleepFlags {
@@ -107,14 +102,13 @@ async function findObstacles(context: Context): Promise<string[]> {
       );
       continue;
     }
-    const missing = backendVariables([name], process.env).secrets.filter((key) => !(key in env));
-    for (const key of missing) {
-      notes.add(
-        `Scheduled nights will not have ${key}. If the backend needs it, put ${key}=... in ${keysFile(thisMachine())} (mode 0600).`,
-      );
-    }
     const { ready, message } = await checkBackend(name, { ...backendOptions(context, { name, model }), env });
-    if (!ready) notes.add(`Nights will fail until this is fixed: ${message}`);
+    if (ready) continue;
+    const forKeys = await diagnoseKeys(context, env);
+    if (forKeys) return [...notes, `${forKeys.problem} ${forKeys.fix}`];
+    notes.add(`Nights will fail until this is fixed: ${message}`);
   }
+  for (const key of missingKeys(context, env))
+    notes.add(`Scheduled nights will not have ${key}. If the backend needs it, put ${whereKeysGo([key])}.`);
   return [...notes];
 }
