@@ -40,7 +40,12 @@ export async function undo(flags: SleepFlags): Promise<Outcome> {
     ...added.map((text) => `${isGuard(text) ? "This guard is off" : "No longer in force"}: "${text}"`),
     ...removed.map((text) => `In force again: "${text}"`),
   ]);
-  return describe(adoption, "Took back", changes, [`To apply it again: ochre ${again}`]);
+  return describe(
+    adoption,
+    "Took back",
+    changes,
+    changes.length > 0 ? [`To apply it again: ochre ${again}`] : [],
+  );
 }
 
 function describe(adoption: Adoption, verb: string, changes: string[], next: string[]): Outcome {
