@@ -31,7 +31,7 @@ export async function list(flags: RulesFlags): Promise<Outcome> {
       active.length > 0
         ? [`Active, about ${tokens} tokens in each request:`, ...lines(active)]
         : [
-            'No rule is active. Add one with `ochre rules add "TEXT"`, or let `ochre sleep run` propose some.',
+            'No rule is active. Add one with `ochre rules add "TEXT"`, or let `ochre sleep run --backend NAME` propose some.',
           ],
       [
         ...book.describeCopies(active),
