@@ -34,8 +34,6 @@ test("a rule is shown, accepted, edited, removed and restored, in one book with 
   });
   expect(read()).toContain("- Use pnpm for every install.\n");
   expect(read()).not.toContain("sleep adopt");
-  expect(await run("rules", "reject", id)).toMatchObject({ exitCode: 2, error: "usage" });
-  expect(read()).toContain("pnpm");
   await run("rules", "remove", id);
   expect(read()).toBe("# Shop\n");
 

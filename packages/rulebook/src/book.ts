@@ -119,7 +119,7 @@ export class Book {
     if (rule.replaces && isChanged) {
       throw new RulebookError(
         "refused",
-        `${rule.id} changes the rule "${rule.replaces}", which has since been reworded or removed. Nothing was changed. Put that rule back, or run \`ochre sleep run\` again.`,
+        `${rule.id} changes the rule "${rule.replaces}", which has since been reworded or removed. Nothing was changed. Put that rule back, or run the night again.`,
       );
     }
     if (rule.isRemoval) this.rules.splice(this.rules.indexOf(rule), 1);

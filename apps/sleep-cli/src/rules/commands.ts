@@ -50,7 +50,7 @@ export function addRulesCommands(program: Command): void {
     ["remove", "take an active rule out of force, for good"],
   ] as const) {
     handle<RulesFlags>(action(`${name} <id...>`, description), async (flags, ids) =>
-      (await write())[name](ids, flags),
+      (await write()).remove(ids, flags),
     );
   }
   handle<RulesFlags & { text?: string }>(

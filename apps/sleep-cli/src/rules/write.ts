@@ -27,16 +27,6 @@ function reportAccepted(rules: Rules, { ids, adoption }: Awaited<ReturnType<type
   return report(rules, "Accepted:", ids, [...ended, ...adoption.notes, "To take it back: ochre rules undo"]);
 }
 
-export async function reject(ids: string[], flags: RulesFlags): Promise<Outcome> {
-  const book = await (await openRules(flags)).read();
-  const active = ids.map((id) => book.get(id)).find(({ status }) => status === "active");
-  if (!active) return remove(ids, flags);
-  throw new CliError(
-    "usage",
-    `${active.id} is active, and \`reject\` is for a pending rule. Nothing was changed. To take it out: ochre rules remove ${active.id}`,
-  );
-}
-
 export async function remove(ids: string[], flags: RulesFlags): Promise<Outcome> {
   const rules = await openRules(flags);
   const { rules: ended, notes } = await removeRules(rules.workspace, ids);

@@ -59,7 +59,7 @@ function settleFile({ project, env }: Workspace, rule: Rule, { target }: Edit): 
   if (target === "skill") {
     throw new SleepError(
       "refused",
-      `${file} was moved or deleted after staging. Nothing was changed. Put it back, or run \`ochre sleep run\` again.`,
+      `${file} was moved or deleted after staging. Nothing was changed. Put it back, or run the night again.`,
     );
   }
   const hosts: HostName[] = basename(file) === "AGENTS.md" ? ["codex", "opencode"] : ["claude"];

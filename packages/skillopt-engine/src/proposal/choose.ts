@@ -32,7 +32,7 @@ export async function chooseProposal(workspace: Workspace, staging?: string): Pr
     if (sha256((await readTextFile(join(dir, name))) ?? "") === hash) continue;
     throw new SleepError(
       "refused",
-      `${join(dir, name)} was changed or removed after staging, so it is not what was tested. Run \`ochre sleep run\` again; you can edit the rules once they are adopted.`,
+      `${join(dir, name)} was changed or removed after staging, so it is not what was tested. Run the night again; you can edit the rules once they are adopted.`,
     );
   }
   return chosen;
@@ -69,7 +69,7 @@ async function findPending(workspace: Workspace, all: Staged[]): Promise<Staged>
   const again = undone ? ` To adopt the undone one again, pass --staging ${undone.record.name}.` : "";
   throw new SleepError(
     "nothing_pending",
-    `No accepted proposal is waiting.${again}${howToPick(workspace) || " `ochre sleep run` makes one."}`,
+    `No accepted proposal is waiting.${again}${howToPick(workspace) || " `ochre sleep run --backend NAME` makes one."}`,
   );
 }
 
@@ -93,6 +93,6 @@ async function awaitsAdoption(folder: string): Promise<boolean> {
 function foreign(folder: string): SleepError {
   return new SleepError(
     "refused",
-    `${folder} cannot be adopted, because Ochre did not stage it for this project on this machine: it comes from SkillOpt-Sleep, another project or a copied repository. Run \`ochre sleep run\` for a new proposal, or read its proposed files and copy the rules you want by hand.`,
+    `${folder} cannot be adopted, because Ochre did not stage it for this project on this machine: it comes from SkillOpt-Sleep, another project or a copied repository. Run a night for a new proposal, or read its proposed files and copy the rules you want by hand.`,
   );
 }
