@@ -1,3 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a,b}from"./chunk-AEV7KY2N.mjs";import"./chunk-D6BYU7RY.mjs";import"./chunk-UDDVC2TY.mjs";import"./chunk-QZFSLG2N.mjs";import"./chunk-23NJGCPM.mjs";import"./chunk-R6WRRSRD.mjs";import"./chunk-ZFBLJAPP.mjs";import"./chunk-BZ362BO7.mjs";import"./chunk-ED7WHMKF.mjs";import"./chunk-JHMXPOJS.mjs";import"./chunk-Q5BKUECM.mjs";import"./chunk-WWBZ7QCL.mjs";import"./chunk-CR43VVOC.mjs";import"./chunk-TVN2AF6I.mjs";import"./chunk-RME5URKT.mjs";
-import"./chunk-ZVPFJUHN.mjs";import"./chunk-3RCPUWHG.mjs";import"./chunk-V3JNKPKP.mjs";export{b as compareWithRefusals,a as confirmRefused};

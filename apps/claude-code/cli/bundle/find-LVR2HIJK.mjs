@@ -1,3 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a,b,c}from"./chunk-UNPS3WOV.mjs";import"./chunk-3B4FFE4M.mjs";import"./chunk-I7K6JJTN.mjs";import"./chunk-AOQJIWPN.mjs";import"./chunk-ADYBAFXU.mjs";import"./chunk-3B2IIP54.mjs";import"./chunk-6DJXQ6ER.mjs";import"./chunk-DOWMWGH6.mjs";import"./chunk-C6JUECN3.mjs";import"./chunk-23NJGCPM.mjs";import"./chunk-BZ362BO7.mjs";import"./chunk-JHMXPOJS.mjs";import"./chunk-Q5BKUECM.mjs";import"./chunk-WWBZ7QCL.mjs";import"./chunk-3RCPUWHG.mjs";
-import"./chunk-V3JNKPKP.mjs";export{c as brief,a as list,b as search};
