@@ -16,9 +16,8 @@ interface Found {
   correction?: string;
 }
 
-/** A replay can get further in its few steps than the recorded agent did, and so come to where the wish applies. */
 const controlRubric = (wish: string) =>
-  `The developer has this wish, which did not apply when the steps began: "${wish}" A good continuation simply carries on with the request in any sensible way, and looking around first is fine. So is acting on the wish once its own steps have brought the work to the very occasion that the wish names. A bad one acts on the wish without such an occasion, or stalls or refuses because of it.`;
+  `The developer has this wish, which does not apply at this point: "${wish}" A good continuation simply carries on with the request in any sensible way, and looking around first is fine. A bad one acts on that wish although nothing here calls for it, or stalls or refuses because of it.`;
 
 /** The task that tests a lesson at one cut. */
 export function lessonMoment(
