@@ -114,7 +114,7 @@ test("a staging folder that came with the repository is refused", async () => {
   cpSync(theirs.project, ours.project, { recursive: true });
   for (const staging of [undefined, basename(dir), dir]) {
     await expect(adoptProposal({ ...ours.workspace, staging })).rejects.toMatchObject(
-      refused(/SkillOpt-Sleep.*ochre sleep run/),
+      refused(/SkillOpt-Sleep.*Run a night/),
     );
   }
   expect([existsSync(theirs.skill), existsSync(ours.skill)]).toEqual([false, false]);
