@@ -1,7 +1,7 @@
 export { applyPlan } from "./apply.ts";
 export { findCavemanClashes } from "./caveman.ts";
 export { diffOf } from "./diff.ts";
-export { inspectHost } from "./inspect.ts";
+export { hasPlugin, inspectHost } from "./inspect.ts";
 export type { Change, Plan } from "./plan.ts";
 export { planInstall, planUninstall } from "./planner.ts";
 export type { Problem } from "./report.ts";

@@ -1,10 +1,18 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { inspectPlugin } from "./hosts/claude-plugin.ts";
+import { ownPluginFolder, readPluginState } from "./hosts/claude-state.ts";
 import { findLostNode } from "./node-launcher.ts";
 import { describePlaces, isProgram } from "./piece.ts";
 import type { HostReport, Problem } from "./report.ts";
-import { type InstallHost, opencodeFolder, type Setup } from "./setup.ts";
+import { type InstallHost, opencodeFolder, opencodePlugin, type Setup } from "./setup.ts";
 import { type Finding, surveyHost } from "./survey.ts";
+
+/** Whether a host has Ochre's plugin. It is much quicker than `inspectHost`, which compares every file. */
+export async function hasPlugin(host: "claude-code" | "opencode", setup: Setup): Promise<boolean> {
+  if (host === "opencode") return existsSync(opencodePlugin(setup));
+  return existsSync(ownPluginFolder(setup)) || (await readPluginState(setup)).installed !== undefined;
+}
 
 /** What is installed for a host. It writes nothing and starts no program. */
 export async function inspectHost(host: InstallHost, setup: Setup): Promise<HostReport> {

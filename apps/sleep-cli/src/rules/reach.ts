@@ -1,5 +1,5 @@
 import { findBackendProgram } from "@ochre/backends";
-import { inspectHost } from "@ochre/installer";
+import { hasPlugin } from "@ochre/installer";
 import { HOST_NAMES, type HostName } from "@ochre/instruction-files/hosts";
 import { listUserHosts, reportOnRules, type UserHost } from "@ochre/rulebook";
 import { hostsWithHistory, SOURCES } from "@ochre/transcripts";
@@ -14,8 +14,7 @@ export async function findUserHosts(project: string): Promise<UserHost[]> {
   for (const name of HOST_NAMES) {
     const plugin = name === "claude" ? "claude-code" : name === "opencode" ? name : undefined;
     // `doctor` reports an installation that cannot be read.
-    const report = plugin && (await inspectHost(plugin, setup).catch(() => undefined));
-    if (report?.installed) withPlugin.add(name);
+    if (plugin && (await hasPlugin(plugin, setup).catch(() => false))) withPlugin.add(name);
     if (await findBackendProgram(name, { env })) onPath.add(name);
   }
   const places = SOURCES.filter(({ name }) => !withPlugin.has(name)).map(({ usualPlaces }) =>
