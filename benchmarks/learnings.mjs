@@ -2,12 +2,13 @@
 // Times whole `ochre learn` processes against `node -e 0`, on stores of 1,000 and 10,000 entries in one file.
 // Rounds are interleaved, and a missed target exits 1.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { createEnvironment } from "../testing/src/environment.mjs";
+import { fillStore } from "./fill-store.mjs";
 import { createMeter, median } from "./measure.mjs";
 
 const BUNDLE = fileURLToPath(new URL("../apps/sleep-cli/bundle/ochre.mjs", import.meta.url));
@@ -39,21 +40,9 @@ function createStore(size) {
   const { id } = JSON.parse(
     learn(project, "add", "--type", "learning", "--summary", "SUMMARY", ...texts).stdout,
   );
-  const fill = (template, n) =>
-    template
-      .replace(id, `LRN-20250101-${String(n + 1).padStart(3, "0")}`)
-      .replace(
-        "SUMMARY",
-        `${TOOLS[n % 11]} ${FAULTS[n % 5]} when service ${n} is deployed before its migration`,
-      );
-  for (const [name, part] of [
-    ["LEARNINGS.md", /\n<!-- entry .*/s],
-    ["CHANGELOG.md", /^\{.*\n/m],
-  ]) {
-    const path = join(project, ".learnings", name);
-    const copies = (template) => Array.from({ length: size }, (_, n) => fill(template, n)).join("");
-    writeFileSync(path, readFileSync(path, "utf8").replace(part, copies));
-  }
+  const summaryOf = (n) =>
+    `${TOOLS[n % 11]} ${FAULTS[n % 5]} when service ${n} is deployed before its migration`;
+  fillStore(project, id, size, (text, n) => text.replace("SUMMARY", summaryOf(n)));
   return project;
 }
 

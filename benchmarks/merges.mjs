@@ -3,12 +3,13 @@
 // Every pair of branches is merged by git. Each conflict is then left to `ochre learn check`, which must repair it.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { createEnvironment } from "../testing/src/environment.mjs";
+import { fillStore } from "./fill-store.mjs";
 
 const BUNDLE = fileURLToPath(new URL("../apps/sleep-cli/bundle/ochre.mjs", import.meta.url));
 const { values: options } = parseArgs({
@@ -33,7 +34,7 @@ function measure(size) {
 
   git("init", "-b", "main");
   writeFileSync(join(cwd, ".git", "info", "attributes"), "*.md !merge\n");
-  multiply(cwd, add("Service NUMBER needs a restart.").id, size);
+  fillStore(cwd, add("Service NUMBER needs a restart.").id, size, vary);
   commit();
   const branches = Array.from({ length: Number(options.branches) }, (_, n) => `lesson-${n}`);
   for (const branch of branches) {
@@ -56,22 +57,11 @@ function measure(size) {
   );
 }
 
-/** Turns the one entry and its log row into many, each with its own ID and key. */
-function multiply(project, id, size) {
-  const fill = (template, n) =>
-    template
-      .replace(id, `LRN-20250101-${String(n + 1).padStart(3, "0")}`)
-      .replace("NUMBER", String(n))
-      .replace(/(?<=<!-- (?:entry |end )?)\w{5}(?= -->)/g, `k${String(n).padStart(4, "0")}`);
-  for (const [name, part] of [
-    ["LEARNINGS.md", /\n<!-- entry .*/s],
-    ["CHANGELOG.md", /^\{.*\n/m],
-  ]) {
-    const path = join(project, ".learnings", name);
-    const copies = (template) => Array.from({ length: size }, (_, n) => fill(template, n)).join("");
-    writeFileSync(path, readFileSync(path, "utf8").replace(part, copies));
-  }
-}
+/** Gives a copy of the entry its own summary and key. */
+const vary = (text, n) =>
+  text
+    .replace("NUMBER", String(n))
+    .replace(/(?<=<!-- (?:entry |end )?)\w{5}(?= -->)/g, `k${String(n).padStart(4, "0")}`);
 
 try {
   for (const size of options.sizes.split(",")) measure(Number(size));
