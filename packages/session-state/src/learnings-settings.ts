@@ -1,5 +1,5 @@
-import { readConfigFiles } from "./config-file.ts";
-import { type Environment, userConfigFile } from "./folders.ts";
+import type { Environment } from "./folders.ts";
+import { readOchreConfig } from "./ochre-config.ts";
 import { readSwitch, toWord } from "./switch.ts";
 
 export interface LearningsSettings {
@@ -18,11 +18,7 @@ export function findLearningsSettings(cwd: string, env: Environment): LearningsS
   const variable = env.OCHRE_LEARNINGS?.trim();
   let state = variable ? readSwitch(variable, "OCHRE_LEARNINGS") : undefined;
   let budget: Omit<LearningsSettings, "enabled"> | undefined;
-  const files = readConfigFiles(cwd, {
-    names: [".ochre.json"],
-    userFile: () => userConfigFile(env, "ochre"),
-    example: '{"learnings": "off"}',
-  });
+  const files = readOchreConfig(cwd, env, '{"learnings": "off"}');
   for (const { file, entries, problem } of files) {
     if (problem) state ??= { enabled: false, problem };
     for (const [key, value] of entries) {

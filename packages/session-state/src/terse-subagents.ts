@@ -1,5 +1,5 @@
-import { readConfigFiles } from "./config-file.ts";
-import { type Environment, userConfigFile } from "./folders.ts";
+import type { Environment } from "./folders.ts";
+import { readOchreConfig } from "./ochre-config.ts";
 import { readSwitch, type Switch } from "./switch.ts";
 
 const KEY = /^\s*terse[ _-]?subagents\s*$/i;
@@ -8,11 +8,7 @@ const KEY = /^\s*terse[ _-]?subagents\s*$/i;
 export function findTerseSubagents(cwd: string, env: Environment): Switch {
   const variable = env.OCHRE_TERSE_SUBAGENTS?.trim();
   if (variable) return readSwitch(variable, "OCHRE_TERSE_SUBAGENTS");
-  const files = readConfigFiles(cwd, {
-    names: [".ochre.json"],
-    userFile: () => userConfigFile(env, "ochre"),
-    example: '{"terseSubagents": "on"}',
-  });
+  const files = readOchreConfig(cwd, env, '{"terseSubagents": "on"}');
   for (const { file, entries, problem } of files) {
     if (problem) return { enabled: false, problem };
     const entry = entries.find(([key]) => KEY.test(key));
