@@ -2,5 +2,5 @@
 export { formerLocations, projectFolder, relocate } from "./identity.ts";
 export { foldersUpFrom, isInside, realPath } from "./paths.ts";
 export { listProjects } from "./registry.ts";
-export { currentBranch, listWorktrees } from "./repository.ts";
+export { currentBranch, findWorktree, listWorktrees } from "./repository.ts";
 export { findProjectRoot } from "./root.ts";

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { foldersUpFrom, listWorktrees } from "@ochre/instruction-files/project";
+import { findWorktree, listWorktrees } from "@ochre/instruction-files/project";
 import type { Place as BookPlace, Scope } from "@ochre/rulebook";
 import { type Environment, ochreStateFolder, projectStateFolder } from "@ochre/session-state";
 import { listFolder } from "./project-file.ts";
@@ -51,12 +51,12 @@ export function spareFolderOf(place: Place): string | undefined {
 
 /** A name that no later worktree at the same path shares. The main worktree cannot be removed, and has none. */
 export function spareNameOf(worktree: string): string | undefined {
-  const link = foldersUpFrom(worktree)
-    .map((folder) => join(folder, ".git"))
-    .find(existsSync);
-  const stats = link ? statSync(link) : undefined;
-  const isLinked = link && stats?.isFile() && /[\\/]worktrees[\\/]/.test(readFileSync(link, "utf8"));
-  return isLinked ? `${stats?.ino}-${Math.round(stats?.mtimeMs ?? 0)}` : undefined;
+  const top = findWorktree(worktree);
+  if (top === undefined) return undefined;
+  const link = join(top, ".git");
+  const stats = statSync(link);
+  const isLinked = stats.isFile() && /[\\/]worktrees[\\/]/.test(readFileSync(link, "utf8"));
+  return isLinked ? `${stats.ino}-${Math.round(stats.mtimeMs)}` : undefined;
 }
 
 /** Everywhere that entries of this project can be, this checkout first. */
