@@ -96,7 +96,8 @@ export function testGuard(guard: Guard, recordings: Iterable<Recording>, options
       }
       const didNothing = entry.rejected || (entry.failed && toolKind(entry.tool) !== "shell");
       if (didNothing) continue;
-      if (guard.path) for (const path of filesCreatedBy(call, guard.path, situation)) created.add(path);
+      if (guard.path && guard.existing)
+        for (const path of filesCreatedBy(call, guard.path, situation)) created.add(path);
       if (!guard.unless) continue;
       const commands = call.actions.flatMap(({ command }) => command ?? []);
       passed = hasPassedAfter(guard.unless, call.actions, entry.failed ? [] : call.proven, situation);
