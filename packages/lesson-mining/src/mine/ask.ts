@@ -1,9 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import { type ModelRequest, readJsonReply, readListReply } from "@ochre/backends";
-import { redact } from "@ochre/redact";
+import { containsCredential, redact } from "@ochre/redact";
 import type { Recorded, Session } from "@ochre/transcripts";
 import * as z from "zod";
 import type { ReadSession } from "../bank/schema.ts";
+import { type Check, callPatternSchema, faultInPattern } from "../tasks/check.ts";
 import { abridgeLine } from "../text.ts";
 
 /** The user's own phrases for a wrong and a right answer. */
@@ -36,6 +37,11 @@ export const line = (most: number) =>
     .string()
     .catch("")
     .transform((text) => abridgeLine(redact(text), most));
+
+/** A check that a model wrote is kept only if its patterns compile and it holds no credential. */
+export const isUsable = (check: Check) =>
+  !faultInPattern(check) && !containsCredential(JSON.stringify(check));
+export const usableCallSchema = callPatternSchema.refine((call) => isUsable({ op: "called", ...call }));
 
 /** A list in which one malformed item does not spoil the others. */
 export const listOf = <T>(schema: z.ZodType<T>) =>

@@ -1,14 +1,13 @@
 // The third reading, of one lesson: which step did each remark mean, and how can one tell whether an agent keeps it?
 import type { ModelRequest } from "@ochre/backends";
-import { containsCredential } from "@ochre/redact";
 import * as z from "zod";
 import { momentsOf, occasionsOf } from "../bank/bank.ts";
 import type { Bank, Lesson, Remark } from "../bank/schema.ts";
-import { type Check, callPatternSchema, checkSchema, faultInPattern } from "../tasks/check.ts";
+import { checkSchema } from "../tasks/check.ts";
 import { describeStep } from "../tasks/conduct.ts";
 import { cutBefore } from "../tasks/moment.ts";
 import type { Task } from "../tasks/task.ts";
-import { askFor, DATA_ONLY, line, listOf, type Miner } from "./ask.ts";
+import { askFor, DATA_ONLY, isUsable, line, listOf, type Miner, usableCallSchema } from "./ask.ts";
 import { lessonMoment } from "./lesson-moment.ts";
 
 const MAX_OCCASIONS = 8;
@@ -36,13 +35,11 @@ A tool is Bash, Edit, Write, Read, Task, AskUserQuestion, ExitPlanMode or any ot
 ${DATA_ONLY}
 {"occasions": [{"n": 1, "step": 14}], "rubric": "…", "checks": [], "look_for": [{"tool": "Bash", "arg": "…"}]}`;
 
-const isUsable = (check: Check) => !faultInPattern(check) && !containsCredential(JSON.stringify(check));
-
 const replySchema = z.object({
   occasions: listOf(z.object({ n: z.coerce.number(), step: z.int() })),
   rubric: line(1000).pipe(z.string().min(1)),
   checks: listOf(checkSchema.refine(isUsable)).catch([]),
-  look_for: listOf(callPatternSchema.refine((call) => isUsable({ op: "called", ...call }))).catch([]),
+  look_for: listOf(usableCallSchema).catch([]),
 });
 
 function studyRequest(lesson: Lesson, occasions: Remark[]): ModelRequest {

@@ -1,10 +1,9 @@
 // Once for each wording of a rule: how can code tell where it applies, and could a guard enforce it?
-import { containsCredential } from "@ochre/redact";
 import { checkGuard, GUARD_FORMAT, type Guard } from "@ochre/rulebook/guards";
 import * as z from "zod";
 import type { Lesson, Remark } from "../bank/schema.ts";
-import { askFor, DATA_ONLY, listOf, type Miner } from "../mine/ask.ts";
-import { type CallPattern, callPatternSchema, faultInPattern } from "../tasks/check.ts";
+import { askFor, DATA_ONLY, listOf, type Miner, usableCallSchema } from "../mine/ask.ts";
+import { callPatternSchema } from "../tasks/check.ts";
 import { abridge } from "../text.ts";
 
 const SHOWN = { remarks: 2, context: 700 };
@@ -55,9 +54,7 @@ export const descriptionSchema = z.object({
 /** What code needs in order to follow a rule through recorded sessions. */
 export type RuleDescription = z.infer<typeof descriptionSchema>;
 
-const isUsable = (call: CallPattern) =>
-  !faultInPattern({ op: "called", ...call }) && !containsCredential(JSON.stringify(call));
-const patterns = listOf(callPatternSchema.refine(isUsable))
+const patterns = listOf(usableCallSchema)
   .transform((all) => all.slice(0, MOST_PATTERNS))
   .catch([]);
 
