@@ -1,4 +1,5 @@
 // What a report says and in what order. The Markdown and the page differ only in how they set it.
+import { isDefault, isOffered } from "../proposal/documents.ts";
 import type { ChangeReport, RuleReport, TaskComparison } from "./report.ts";
 import type { StoredReport } from "./stored.ts";
 import { count, describeCost, describeEstimate, describeScores, SIMULATED_NOTICE } from "./wording.ts";
@@ -80,8 +81,7 @@ export const orderHeld = ({ held, changes }: StoredReport) =>
     .sort((one, other) => Number(other.still_broken) - Number(one.still_broken));
 
 /** Whether `adopt` leaves this usable rule to the user. */
-export const isChoice = ({ evidence, edit }: RuleReport) =>
-  evidence === "suggested" || (Boolean(edit.displaces) && ["verified", "untested"].includes(evidence));
+export const isChoice = (rule: RuleReport) => isOffered(rule) && !isDefault(rule);
 
 /** What the user has to look at, in a few words, such as "1 rule verified, 2 suggested, 1 guard to review". */
 export function headline(report: StoredReport): string {
