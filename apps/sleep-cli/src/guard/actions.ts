@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from "node:path";
 import { isInside, realPath } from "@ochre/instruction-files/project";
-import { changeRules, listRules, readBook, type Scope } from "@ochre/rulebook";
+import { changeRules, listRules, readBook, type Scope, type UserHost } from "@ochre/rulebook";
 import {
   type Guard,
   type GuardRule,
@@ -44,9 +44,9 @@ export function findGuard(rules: { id: string }[], id: string): GuardRule {
   throw new CliError("usage", `No guard has the ID ${id}. \`ochre guard list\` lists them.`);
 }
 
-async function listGuards(place: ReturnType<typeof placeOf>) {
+function listGuards(place: ReturnType<typeof placeOf>, userHosts: UserHost[]) {
   const stops = readStops(place);
-  return listRules(place, await findUserHosts(place.project))
+  return listRules(place, userHosts)
     .filter(isGuard)
     .map(({ id, text, guard, scope, status, hosts }) => {
       const own = stops.filter((stop) => stop.id === id);
@@ -62,7 +62,7 @@ export async function add(flags: GuardFlags): Promise<Outcome> {
   const { ids, adoption } = await acceptRules(rules, (book) => [requestGuard(book, guard, about)]);
   const rule = await rules.get(ids[0] as string);
   const { id, text, scope, file } = rule;
-  const listed = (await listGuards(place)).find((each) => each.id === id);
+  const listed = listGuards(place, rules.hosts).find((each) => each.id === id);
   const files = [sharedGuardsPath(place.project), file ?? []]
     .flat()
     .map((path) => relative(place.project, path));
@@ -89,7 +89,8 @@ export async function list(flags: GuardFlags): Promise<Outcome> {
   const place = placeOf(flags);
   const problem = readBook(place).guardDamage?.message;
   if (problem) warn(`ochre: ${problem}`);
-  const guards = (await listGuards(place)).filter(({ status }) => status !== "rejected");
+  const hosts = await findUserHosts(place.project);
+  const guards = listGuards(place, hosts).filter(({ status }) => status !== "rejected");
   const entries = guards.map(({ id, text, scope, status, stops }) => {
     const state =
       status === "pending" ? `pending: \`ochre rules accept ${id}\` switches it on` : `stops: ${stops}`;

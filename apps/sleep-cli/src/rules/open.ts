@@ -20,6 +20,7 @@ export async function openRules(flags: RulesFlags) {
   return {
     project,
     workspace,
+    hosts,
     list,
     describeCopies: (rules: ListedRule[]) => describeCopies({ project, env }, rules),
     read: async () => readBook(await findBook(workspace)),
