@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { inspectPlugin } from "./hosts/claude-plugin.ts";
 import { ownPluginFolder, readPluginState } from "./hosts/claude-state.ts";
 import { findLostNode } from "./node-launcher.ts";
 import { describePlaces, isProgram } from "./piece.ts";
 import type { HostReport, Problem } from "./report.ts";
-import { type InstallHost, opencodeFolder, opencodePlugin, type Setup } from "./setup.ts";
+import { type InstallHost, opencodePlugin, ownOpencodeFolder, type Setup } from "./setup.ts";
 import { type Finding, surveyHost } from "./survey.ts";
 
 /** Whether a host has Ochre's plugin. It is much quicker than `inspectHost`, which compares every file. */
@@ -21,8 +20,7 @@ export async function inspectHost(host: InstallHost, setup: Setup): Promise<Host
     if (error.code === "outside") return { installed: false, details: [], problems: [] };
     throw error;
   });
-  if (host === "opencode")
-    report.problems.push(...(await findLostNode(host, join(opencodeFolder(setup), "ochre"))));
+  if (host === "opencode") report.problems.push(...(await findLostNode(host, ownOpencodeFolder(setup))));
   return host === "claude-code" ? inspectPlugin(report, setup) : report;
 }
 

@@ -37,6 +37,9 @@ export const opencodeFolder = ({ env, home }: Machine) =>
 
 export const opencodePlugin = (machine: Machine) => join(opencodeFolder(machine), "plugins", "ochre.js");
 
+/** What the opencode plugin needs beside its script: the CLI, the rules and the launchers. */
+export const ownOpencodeFolder = (machine: Machine) => join(opencodeFolder(machine), "ochre");
+
 export const codexFolder = ({ env, home }: Machine) => resolve(env.CODEX_HOME || join(home, ".codex"));
 
 export const geminiFolder = ({ env, home }: Machine) => resolve(env.GEMINI_CLI_HOME || home, ".gemini");

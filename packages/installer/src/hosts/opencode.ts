@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { copyOf, findPlugin } from "../assets.ts";
 import { LAUNCHER, recordPieces } from "../node-launcher.ts";
-import { opencodeFolder, opencodePlugin, type Setup } from "../setup.ts";
+import { opencodeFolder, opencodePlugin, ownOpencodeFolder, type Setup } from "../setup.ts";
 import type { Target } from "./target.ts";
 
 const LAUNCHERS = {
@@ -15,7 +15,7 @@ export async function opencodeTarget(setup: Setup): Promise<Target> {
   const source = findPlugin(setup.bundle);
   if (!source) return { scope, pieces: [], lacksAssets: true };
   const carried = join(source, "cli");
-  const own = join(scope, "ochre");
+  const own = ownOpencodeFolder(setup);
   const launchers = Object.entries(LAUNCHERS).map(([name, content]) => ({
     kind: "file" as const,
     path: join(own, "bin", name),

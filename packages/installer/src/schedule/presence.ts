@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { isInside, readTextFile, realLocation, updateTextFile } from "@ochre/instruction-files";
 import * as z from "zod";
 import { claudeHome, readInstalls } from "../hosts/claude-state.ts";
-import { dataFolder, type Machine, opencodeFolder, opencodePlugin } from "../setup.ts";
+import { dataFolder, type Machine, opencodePlugin, ownOpencodeFolder } from "../setup.ts";
 import { findPrograms } from "./environment.ts";
 import { sleepFolder } from "./record.ts";
 
@@ -38,7 +38,7 @@ async function ownCommands(machine: Machine, paths: string[]): Promise<string[]>
   const copies = await locate([
     join(claudeHome(machine), "plugins"),
     join(dataFolder(machine), "marketplace"),
-    join(opencodeFolder(machine), "ochre"),
+    ownOpencodeFolder(machine),
     sleepFolder(machine),
   ]);
   const found = await locate(
