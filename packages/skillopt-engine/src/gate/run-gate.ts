@@ -4,12 +4,15 @@ import { type Request, type RuleTest, type Runner, replay, replaysOf } from "./r
 import { type Assessment, assess, fixedTasks, type Policy } from "./rule-test.ts";
 import {
   byUnit,
+  distinct,
   type GateRule,
   type GateTask,
+  hasScores,
   isHeldOut,
   isMoment,
   type Ledger,
   mean,
+  notIn,
   type Samples,
   sum,
 } from "./samples.ts";
@@ -78,7 +81,7 @@ export function hasNewEvidence(rule: GateRule): boolean {
   const { earlier } = rule;
   if (earlier && !earlier.unfinished && wins(earlier.tasks.filter(isHeldOut), earlier.bar)) return false;
   const tasks = chooseTasks(rule);
-  const isNew = (task: GateTask) => !earlier?.tasks.some(({ id }) => id === task.id);
+  const isNew = notIn(earlier?.tasks ?? []);
   const test = { rule, tasks, reserved: 0, leftOut: [], pairs: [], checks: [] };
   const { wanted } = assess(test, { rules: [], fixed: [] }, { noRegression: false, isThrifty: false });
   return wanted.some((task) => earlier?.unfinished || isNew(task));
@@ -89,14 +92,8 @@ function assessInOrder(tests: RuleTest[], policy: Policy): Assessed[] {
   for (const test of tests) {
     const kept = assessed.filter(({ evidence }) => evidence === "verified");
     const beside = kept.map((each) => each.test.rule.id);
-    const fixed = new Map(
-      kept.flatMap((each) => fixedTasks(each.test, each.samples)).map((task) => [task.id, task]),
-    );
-    assessed.push({
-      test,
-      beside,
-      ...assess(test, { rules: beside, fixed: [...fixed.values()] }, policy),
-    });
+    const fixed = distinct(kept.flatMap((each) => fixedTasks(each.test, each.samples)));
+    assessed.push({ test, beside, ...assess(test, { rules: beside, fixed }, policy) });
   }
   return assessed;
 }
@@ -130,18 +127,17 @@ function withRepeats(tasks: GateTask[]): GateTask[] {
 }
 
 function toVerdict({ test, evidence, reason, samples, wanted }: Assessed): RuleVerdict {
-  const tasks = samples.filter((task) => task.with.length > 0);
+  const tasks = samples.filter(hasScores);
   const heldOut = tasks.filter(isHeldOut);
-  const passed = test.checks.filter(
-    ({ task, passed }) => passed && isMoment(task) && !tasks.some(({ id }) => id === task.id),
-  );
+  const passed = test.checks.filter((check) => check.passed).map(({ task }) => task);
+  const onlyChecked = distinct(passed.filter(isMoment).filter(notIn(tasks)));
   const score = (arm: "without" | "with") =>
     heldOut.length > 0 ? mean(byUnit(heldOut, (task) => mean(task[arm]), mean)) : null;
   return {
     id: test.rule.id,
     evidence,
     reason,
-    seen: describeSeen(tasks, new Set(passed.map(({ task }) => task.id)).size),
+    seen: describeSeen(tasks, onlyChecked.length),
     baseline: score("without"),
     candidate: score("with"),
     tasks,
