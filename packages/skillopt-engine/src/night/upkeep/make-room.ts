@@ -4,7 +4,7 @@ import type { Candidate } from "../../consolidate/candidate.ts";
 import { BLOCK_FULL, refuseByRule, type Surroundings } from "../../consolidate/plan.ts";
 import type { Watch } from "../../upkeep-state.ts";
 import type { Night } from "../open.ts";
-import { lessonsOf, remarksOn, watchRules } from "./watched.ts";
+import { lessonsOf, remarksOn, replacedByPending, watchRules } from "./watched.ts";
 
 /** The share of the sessions searched in which a rule came into play. If that is not known, it may be all of them. */
 function shareInPlay({ description, sessions }: Watch): number {
@@ -36,7 +36,7 @@ export function makeRoom(
   const refusalOf = (candidates: Candidate[], index: number) =>
     refuseByRule(candidates, surroundings).find(({ candidate }) => candidate === candidates[index])?.reason;
   const ranked = rankByWeakness(night, bank);
-  const promised = night.book.flatMap(({ status, replaces }) => (status === "pending" && replaces) || []);
+  const promised = replacedByPending(night.book);
   return all.reduce((candidates, candidate, index) => {
     if (candidate.edit.op !== "add" || refusalOf(candidates, index) !== BLOCK_FULL) return candidates;
     const sessions = countSessions(remarksOn(bank, [candidate.lesson ?? ""]));

@@ -15,7 +15,15 @@ import { findMissing } from "./missing.ts";
 import { tryWithoutRule } from "./needed.ts";
 import { whyStale } from "./stale.ts";
 import { replacing, type Suggestion } from "./suggestion.ts";
-import { latestQuotes, lessonsOf, remarksOn, sessionsFor, startOf, type Watched } from "./watched.ts";
+import {
+  latestQuotes,
+  lessonsOf,
+  remarksOn,
+  replacedByPending,
+  sessionsFor,
+  startOf,
+  type Watched,
+} from "./watched.ts";
 
 type Mined = NonNullable<Drafts["mined"]>;
 type Counted = Watched & { holding: Holding; missing: string[] };
@@ -36,7 +44,7 @@ export async function keepUpBook(night: Night, mined: Mined, tested: Tested[]): 
   }
   const replaced = [
     ...tested.map(({ candidate }) => candidate.edit.anchor),
-    ...night.book.flatMap(({ status, replaces }) => (status === "pending" && replaces) || []),
+    ...replacedByPending(night.book),
   ];
   const open = counted.filter(({ rule }) => !rule.guard && !replaced.includes(rule.text));
   const unbroken = open.filter(

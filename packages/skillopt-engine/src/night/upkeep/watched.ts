@@ -26,6 +26,10 @@ export const proposalFor = (rules: Rule[], rule: Rule) =>
       (other.guard ? lessonOf(other) === lessonOf(rule) : other.replaces === rule.text),
   );
 
+/** The texts of the rules that a pending rule would end. */
+export const replacedByPending = (rules: Rule[]) =>
+  rules.flatMap(({ status, replaces }) => (status === "pending" && replaces) || []);
+
 /** The active rules. A guard that enforces one of the others is counted with that one. */
 function inForce(rules: Rule[]): Rule[] {
   const active = rules.filter(({ status }) => status === "active");
