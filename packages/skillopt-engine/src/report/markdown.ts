@@ -126,8 +126,7 @@ function rule(report: RuleReport): string {
     `**What the replays showed:** ${outline.describeReplays(report).map(inline).join(" ")}`,
     tasks[0] && example(tasks[0]),
     tasks.length > 1 && scores(tasks),
-    outline.isChoice(report) &&
-      `Take it with \`ochre sleep adopt --only ${id}\`, or decline it for good with \`ochre rules reject ${id}\`.`,
+    outline.isChoice(report) && outline.describeChoice("sleep adopt --only", id),
   );
 }
 
@@ -187,7 +186,7 @@ function change(report: ChangeReport): string {
     `### ${outline.CHANGE_LABELS[report.kind]}: ${sentence(title)}`,
     ...lines.map(sentence),
     quotes(report.quotes),
-    `Take it with \`ochre rules accept ${report.id}\`, or decline it for good with \`ochre rules reject ${report.id}\`.`,
+    outline.describeChoice("rules accept", report.id),
   );
 }
 

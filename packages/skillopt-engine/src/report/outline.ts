@@ -83,6 +83,10 @@ export const orderHeld = ({ held, changes }: StoredReport) =>
 /** Whether `adopt` leaves this usable rule to the user. */
 export const isChoice = (rule: RuleReport) => isOffered(rule) && !isDefault(rule);
 
+/** The `command` that takes a pending rule, and the one that declines it. */
+export const describeChoice = (command: "sleep adopt --only" | "rules accept", id: string) =>
+  `Take it with \`ochre ${command} ${id}\`, or decline it for good with \`ochre rules reject ${id}\`.`;
+
 /** What the user has to look at, in a few words, such as "1 rule verified, 2 suggested, 1 guard to review". */
 export function headline(report: StoredReport): string {
   if (report.preview) return "a preview";

@@ -6,7 +6,7 @@ import {
   describeStart,
   describeStops,
 } from "../holding.ts";
-import { CHANGE_LABELS, describeChange } from "../outline.ts";
+import { CHANGE_LABELS, describeChange, describeChoice } from "../outline.ts";
 import { ABOUT_REPEATS, describeTotal, mostRepeated, plottedWeeks, type Repeats } from "../repeats.ts";
 import type { ChangeReport, HeldReport } from "../report.ts";
 import { quotations, sentence } from "./cards.ts";
@@ -48,5 +48,5 @@ export function changeCard(change: ChangeReport) {
 <div class="quiet"><span class="badge">${CHANGE_LABELS[change.kind]}</span> <code>${change.id}</code></div>
 <h3>${sentence(title)}</h3>
 <div class="grounds"><div><h4>Why</h4>${lines.map((line) => html`<p>${sentence(line)}</p>`)}</div>${quotations(change.quotes)}</div>
-<p class="choice">Take it with <code>ochre rules accept ${change.id}</code>, or decline it for good with <code>ochre rules reject ${change.id}</code>.</p></article>`;
+<p class="choice">${sentence(describeChoice("rules accept", change.id))}</p></article>`;
 }

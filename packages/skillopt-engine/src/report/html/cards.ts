@@ -1,5 +1,13 @@
 import { describeSessions, groupWaiting, wordingOf } from "../lessons.ts";
-import { ABOUT_ROLES, columns, describeReplays, isChoice, orderTasks, ROLE_LABELS } from "../outline.ts";
+import {
+  ABOUT_ROLES,
+  columns,
+  describeChoice,
+  describeReplays,
+  isChoice,
+  orderTasks,
+  ROLE_LABELS,
+} from "../outline.ts";
 import type { LessonReport, Quote, RuleReport, TaskComparison } from "../report.ts";
 import {
   count,
@@ -43,7 +51,7 @@ export function ruleCard(rule: RuleReport) {
 <div class="grounds">${quotations(rule.quotes) || why}
 <div><h4>What the replays showed</h4><p><strong>${first}</strong></p>${more.map((text) => html`<p>${text}</p>`)}</div></div>
 ${comparisons(rule.tasks, evidence)}
-${isChoice(rule) && html`<p class="choice">Take it with <code>ochre sleep adopt --only ${id}</code>, or decline it for good with <code>ochre rules reject ${id}</code>.</p>`}
+${isChoice(rule) && html`<p class="choice">${sentence(describeChoice("sleep adopt --only", id))}</p>`}
 </article>`;
 }
 
