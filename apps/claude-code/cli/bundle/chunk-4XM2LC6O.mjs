@@ -1,2 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{g as t}from"./chunk-V3JNKPKP.mjs";t();async function n(){return await import("./interpret-schemas-SW4AOH6J.mjs"),import("./actions-AB5NFKV5.mjs")}export{n as a};

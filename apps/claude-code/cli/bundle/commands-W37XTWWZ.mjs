@@ -1,0 +1,2 @@
+import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
+import{f as t}from"./chunk-6DJXQ6ER.mjs";import{g as o}from"./chunk-V3JNKPKP.mjs";o();function m(n){t(n.command("doctor").description("show what is installed and configured, and how to fix what is wrong").option("--project <path>","the project to check"),async({project:r})=>(await import("./doctor-K4ZNH6LZ.mjs")).doctor(r))}export{m as addDoctorCommands};

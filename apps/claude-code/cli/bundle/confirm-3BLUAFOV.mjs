@@ -1,0 +1,3 @@
+import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
+import{a,b}from"./chunk-EAHQNU3A.mjs";import"./chunk-YMWJDT6U.mjs";import"./chunk-7MDTMSVC.mjs";import"./chunk-DSUUADBM.mjs";import"./chunk-XQKM4IKR.mjs";import"./chunk-QOX4L6LY.mjs";import"./chunk-ZQNJKS57.mjs";import"./chunk-WBDYIT7H.mjs";import"./chunk-ED7WHMKF.mjs";import"./chunk-JHMXPOJS.mjs";import"./chunk-SM4O35PX.mjs";import"./chunk-AKBTSMNX.mjs";import"./chunk-TVN2AF6I.mjs";import"./chunk-RME5URKT.mjs";import"./chunk-ZVPFJUHN.mjs";
+import"./chunk-3RCPUWHG.mjs";import"./chunk-V3JNKPKP.mjs";export{b as compareWithRefusals,a as confirmRefused};

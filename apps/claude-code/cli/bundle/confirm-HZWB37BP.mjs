@@ -1,3 +1,0 @@
-import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);
-import{a,b}from"./chunk-BH2PTIZG.mjs";import"./chunk-IO5UKA6U.mjs";import"./chunk-3IXYVOGH.mjs";import"./chunk-XIH5CIPB.mjs";import"./chunk-V4WAB376.mjs";import"./chunk-BOGYBE4T.mjs";import"./chunk-5Q6GKKKN.mjs";import"./chunk-MBRTCY3F.mjs";import"./chunk-ED7WHMKF.mjs";import"./chunk-JHMXPOJS.mjs";import"./chunk-SM4O35PX.mjs";import"./chunk-AKBTSMNX.mjs";import"./chunk-TVN2AF6I.mjs";import"./chunk-RME5URKT.mjs";import"./chunk-ZVPFJUHN.mjs";
-import"./chunk-3RCPUWHG.mjs";import"./chunk-V3JNKPKP.mjs";export{b as compareWithRefusals,a as confirmRefused};
